@@ -1,0 +1,176 @@
+//! Follows the rooms. A sync only says where something happened: events are then read back to the bot's own cursor.
+//!
+//! The SDK saves its sync token before anything is handled, and a sync may leave events out, so neither is relied on.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use matrix_sdk::Room;
+use matrix_sdk::config::SyncSettings;
+use matrix_sdk::room::MessagesOptions;
+use matrix_sdk::ruma::OwnedRoomId;
+use matrix_sdk::ruma::api::client::membership::leave_room;
+use serde_json::Value;
+use tokio::task::block_in_place;
+
+use super::events::{Reader, is_entry};
+use super::{Matrix, failure};
+use crate::chat::access::is_listed;
+use crate::chat::hub::Hub;
+use crate::chat::platform::{Failure, Platform, persist};
+use crate::dialogue::note;
+use crate::dialogue::wording::sentence;
+
+const LONG_POLL: Duration = Duration::from_secs(30);
+/// A message's key may arrive a moment after the message.
+const KEY_PATIENCE: Duration = Duration::from_secs(5);
+const MOST_MISSED_EVENTS: usize = 20_000;
+
+pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
+    let (client, journal) = (&hub.platform.client, &hub.platform.journal);
+    let first_start = format!("matrix started {}", hub.platform.own_id());
+    let mut follower = Follower { hub: &hub, undecrypted: HashMap::new() };
+    let mut behind: Option<BTreeSet<OwnedRoomId>> = None;
+    loop {
+        let wait = if behind.as_ref().is_some_and(BTreeSet::is_empty) {
+            LONG_POLL
+        } else {
+            Duration::from_millis(if behind.is_some() { 500 } else { 0 })
+        };
+        let sync = || async {
+            client
+                .sync_once(SyncSettings::new().timeout(wait))
+                .await
+                .map_err(failure)
+                .inspect_err(|_| hub.metrics.set_connected(Matrix::NAME, false))
+        };
+        let response = persist("syncing with Matrix", sync)
+            .await
+            .context("Matrix has ended the bot's session; start it again to log in")?;
+        let rooms =
+            behind.get_or_insert_with(|| client.joined_rooms().iter().map(|room| room.room_id().to_owned()).collect());
+        if journal.cursor(&first_start)?.is_none() {
+            // What was said before the bot first ran was not said to it.
+            for room in client.joined_rooms() {
+                let latest = persist("reading a room", || page(&room, None, 1))
+                    .await
+                    .ok()
+                    .and_then(|(events, _)| Some(events.first()?["event_id"].as_str()?.to_owned()));
+                latest.map_or(Ok(()), |event| journal.set_cursor(room.room_id().as_str(), &event))?;
+            }
+            journal.set_cursor(&first_start, "")?;
+        }
+        hub.metrics.set_connected(Matrix::NAME, true);
+        rooms.extend(
+            response
+                .rooms
+                .joined
+                .iter()
+                .filter(|(_, update)| !update.timeline.events.is_empty())
+                .map(|(id, _)| id.clone()),
+        );
+        let mut unfinished = BTreeSet::new();
+        for room in client.invited_rooms().into_iter().chain(rooms.iter().filter_map(|id| client.get_room(id))) {
+            let outcome = if room.state() == matrix_sdk::RoomState::Invited {
+                follower.answer_invitation(&room).await
+            } else {
+                follower.catch_up(&room).await
+            };
+            match outcome {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(Failure::Passing(error, _)) => tracing::warn!("a room will be read again: {error:#}"),
+                Err(Failure::Lasting(error)) => {
+                    tracing::warn!("a room cannot be read: {error:#}");
+                    continue;
+                }
+            }
+            unfinished.insert(room.room_id().to_owned());
+        }
+        *rooms = unfinished;
+    }
+}
+
+/// Events, newest first and decrypted where that is possible, and where the next page starts.
+async fn page(room: &Room, from: Option<String>, limit: u32) -> Result<(Vec<Value>, Option<String>), Failure> {
+    let mut options = MessagesOptions::backward();
+    (options.from, options.limit) = (from, limit.into());
+    let page = room.messages(options).await.map_err(failure)?;
+    Ok((page.chunk.iter().filter_map(|event| serde_json::from_str(event.raw().json().get()).ok()).collect(), page.end))
+}
+
+struct Follower<'a> {
+    hub: &'a Arc<Hub<Matrix>>,
+    /// For each room, since when it has been waiting for a key.
+    undecrypted: HashMap<OwnedRoomId, Instant>,
+}
+
+impl Follower<'_> {
+    async fn answer_invitation(&self, room: &Room) -> Result<bool, Failure> {
+        let settings = &self.hub.engine.workspace.settings;
+        let inviter = room.invite_details().await.map_err(failure)?.inviter_id.to_string();
+        if is_listed(settings, &inviter) || is_listed(settings, room.room_id().as_str()) {
+            return room.join().await.map(|()| false).map_err(failure);
+        }
+        let mut refusal = leave_room::v3::Request::new(room.room_id().to_owned());
+        refusal.reason = Some(sentence(Default::default(), &note!("no-access", id = inviter)));
+        self.hub.platform.client.send(refusal).await.map(|_| true).map_err(failure)
+    }
+
+    /// Stores every event since the cursor, or since the bot's latest invitation. False if some must wait for a key.
+    async fn catch_up(&mut self, room: &Room) -> Result<bool, Failure> {
+        let stored = |error| Failure::Passing(error, None);
+        let (matrix, room_id) = (&self.hub.platform, room.room_id());
+        let cursor = block_in_place(|| matrix.journal.cursor(room_id.as_str())).map_err(stored)?;
+        let is_known = |event: &Value| {
+            event["event_id"].as_str() == cursor.as_deref() || is_entry(event, matrix.own_id().as_str())
+        };
+        let (mut missed, mut from, mut limit) = (Vec::new(), None, 5);
+        while missed.len() < MOST_MISSED_EVENTS {
+            let (events, next) = page(room, from, limit).await?;
+            let is_last = next.is_none() || events.iter().any(is_known);
+            missed.extend(events.into_iter().take_while(|event| !is_known(event)));
+            if is_last {
+                break;
+            }
+            (from, limit) = (next, 100);
+        }
+        let own_name = room
+            .get_member_no_sync(matrix.own_id())
+            .await
+            .ok()
+            .flatten()
+            .and_then(|member| member.display_name().map(str::to_owned));
+        let reader = Reader {
+            journal: &matrix.journal,
+            own_id: matrix.own_id(),
+            own_name,
+            room: room_id.as_str(),
+            is_direct: matrix.others_in(room).await?.len() == 1,
+        };
+        let (mut last, mut is_whole) = (None, true);
+        for event in missed.iter().rev() {
+            let is_sealed = event["type"] == "m.room.encrypted"
+                && event["content"]["ciphertext"].is_string()
+                && event["sender"] != matrix.own_id().as_str();
+            if is_sealed
+                && self.undecrypted.entry(room_id.to_owned()).or_insert_with(Instant::now).elapsed() < KEY_PATIENCE
+            {
+                is_whole = false;
+                break;
+            }
+            if let Some(incoming) = block_in_place(|| reader.incoming(event)) {
+                self.hub.receive(incoming).await.map_err(stored)?;
+            }
+            last = event["event_id"].as_str();
+        }
+        if is_whole {
+            self.undecrypted.remove(room_id);
+        }
+        block_in_place(|| last.map_or(Ok(()), |last| matrix.journal.set_cursor(room_id.as_str(), last)))
+            .map_err(stored)?;
+        Ok(is_whole)
+    }
+}

@@ -1,0 +1,366 @@
+//! Picks out of one request the skills, people, numbers and places that it is about.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::features::{Piece, Seen};
+use super::intent::Intent;
+use super::model::Model;
+use super::numbers::Form;
+use super::tokens::{Class, Token};
+use super::{Context, Parser};
+use crate::dialogue::action::{Term, Typed, Who};
+use crate::ranking::Target;
+use crate::text::{Town, is_function_word, words};
+
+const LIST_WORDS: &str = ", and or nor et ou ni / + & le la les l du de d des the both plus aussi also soit either";
+pub(super) const YEARS: &str = "years year yrs yr y yoe ans an annees annee";
+const UNITS: &str =
+    "% percent pct pour k km miles am pm h min mins minutes days weeks months mois jours semaines times fois x";
+
+/// One request within a message.
+pub(super) struct Request<'a> {
+    pub parser: &'a Parser<'a>,
+    pub intent: Intent,
+    pub tokens: &'a [Token],
+    pub seen: &'a [Seen],
+}
+
+impl Request<'_> {
+    pub fn context(&self) -> &Context<'_> {
+        self.parser.context
+    }
+
+    pub fn has(&self, list: &str) -> bool {
+        self.tokens.iter().any(|token| token.is(list))
+    }
+
+    pub fn span(&self) -> Typed {
+        self.tokens[0].span.start..self.tokens[self.tokens.len() - 1].span.end
+    }
+
+    pub fn text(&self, span: Typed) -> &str {
+        &self.parser.text[span]
+    }
+
+    pub fn is_in_force(&self, target: &Target) -> bool {
+        self.parser.scope.in_force.iter().any(|known| known.is_same(target))
+    }
+
+    /// Every skill named, in order. Job titles count only if nothing else does, as in "no PHP developers".
+    pub fn all_skills(&self, at_least: usize) -> Result<Vec<Term>> {
+        let mut found: Vec<(usize, Term)> =
+            self.skill_positions().into_iter().map(|(at, target)| (at, Term::Known(target))).collect();
+        if found.len() < at_least {
+            found.extend(self.doubtful_terms()?.into_iter().take(at_least - found.len()));
+            found.sort_by_key(|&(at, _)| at);
+        }
+        let mut terms: Vec<Term> = Vec::new();
+        found.into_iter().for_each(|(_, term)| terms.extend((!terms.contains(&term)).then_some(term)));
+        Ok(terms)
+    }
+
+    fn skill_positions(&self) -> Vec<(usize, Target)> {
+        let all: Vec<(usize, Target)> =
+            self.tokens.iter().enumerate().filter_map(|(at, token)| Some((at, token.skill()?.clone()))).collect();
+        let is_title = |target: &Target| matches!(target, Target::Role(_));
+        if all.iter().all(|(_, target)| is_title(target)) {
+            all
+        } else {
+            all.into_iter().filter(|(_, target)| !is_title(target) || self.is_in_force(target)).collect()
+        }
+    }
+
+    /// The list of skills that the request is about, without those that only its reason mentions.
+    pub fn skills(&self) -> Result<Vec<Term>> {
+        let mut lists: Vec<Vec<(usize, Term)>> = Vec::new();
+        for (at, target) in self.skill_positions() {
+            match lists.last_mut().filter(|list| self.are_listed_together(list[list.len() - 1].0, at)) {
+                Some(list) => list.push((at, Term::Known(target))),
+                None => lists.push(vec![(at, Term::Known(target))]),
+            }
+        }
+        let wants_known = matches!(self.intent, Intent::Raise | Intent::Lower | Intent::Drop | Intent::Weight);
+        let fit = |list: &Vec<(usize, Term)>| {
+            let is_known = list.iter().any(|(_, term)| matches!(term, Term::Known(target) if self.is_in_force(target)));
+            let suits = if wants_known { is_known } else { !is_known || self.intent != Intent::Add };
+            self.support_around(list[0].0) + if suits { 6.0 } else { 0.0 } - 0.05 * list[0].0 as f32
+        };
+        let Some(mut best) = lists.into_iter().max_by(|a, b| fit(a).total_cmp(&fit(b))) else {
+            let doubtful = self.doubtful_terms()?;
+            let first = doubtful.first().map(|&(at, _)| at);
+            let is_with_first = |&(at, _): &(usize, Term)| {
+                first.is_some_and(|first| first == at || self.are_listed_together(first.min(at), first.max(at)))
+            };
+            return Ok(doubtful.into_iter().filter(is_with_first).map(|(_, term)| term).collect());
+        };
+        // In "add Docker and Qwik", the unknown name must not be lost in silence.
+        let (first, last) = (best[0].0, best[best.len() - 1].0);
+        let is_item = |at: usize| {
+            self.tokens[at + 1..]
+                .iter()
+                .find(|token| token.class != Class::Unknown)
+                .is_none_or(|next| next.is_pause() || next.is("and et or ou too please pls stp"))
+        };
+        let is_joined = |from: usize, to: usize| {
+            self.are_listed_together(from, to)
+                && self.tokens[from..to]
+                    .iter()
+                    .any(|token| token.is("and et or ou /") || (token.is(",") && self.tokens[to].is_capitalised))
+        };
+        if self.tokens.iter().any(|token| token.class == Class::Unknown || token.possible_skill.is_some()) {
+            best.extend(self.doubtful_terms()?.into_iter().filter(|&(at, _)| {
+                is_item(at) && ((at > last && is_joined(last, at)) || (at < first && is_joined(at, first)))
+            }));
+        }
+        best.sort_by_key(|&(at, _)| at);
+        best.dedup_by(|a, b| a.1 == b.1);
+        Ok(best.into_iter().map(|(_, term)| term).collect())
+    }
+
+    fn are_listed_together(&self, one: usize, other: usize) -> bool {
+        self.tokens[one + 1..other]
+            .iter()
+            .all(|token| token.is(LIST_WORDS) || token.is("on sur no pas") || token.skill().is_some())
+    }
+
+    /// How strongly the clause around a token speaks for the request's intent.
+    fn support_around(&self, at: usize) -> f32 {
+        let start = self.tokens[..at].iter().rposition(Token::is_pause).map_or(0, |pause| pause + 1);
+        let end = self.tokens[at..].iter().position(Token::is_pause).map_or(self.tokens.len(), |pause| at + pause);
+        let scores = Model::built_in().scores(&Piece::of(&self.seen[start..end], 0..end - start));
+        scores[self.intent as usize] - super::model::log_sum(&scores)
+    }
+
+    /// Runs of words that requests are not made of.
+    pub fn free_runs(&self) -> Vec<Range<usize>> {
+        let lexis = &Model::built_in().lexis;
+        let is_free = |token: &Token| match token.class {
+            Class::Unknown => true,
+            Class::Word => {
+                !lexis.is_common(&token.text)
+                    && !words(&token.text).iter().any(is_function_word)
+                    && token.span.start > self.tokens[0].span.start
+            }
+            _ => false,
+        };
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for at in (0..self.tokens.len()).filter(|&at| is_free(&self.tokens[at])) {
+            match runs
+                .last_mut()
+                .filter(|run| run.end == at || (run.end + 1 == at && self.tokens[run.end].is("of de d a the")))
+            {
+                Some(run) => run.end = at + 1,
+                None => runs.push(at..at + 1),
+            }
+        }
+        runs
+    }
+
+    pub fn span_of(&self, run: &Range<usize>) -> Typed {
+        self.tokens[run.start].span.start..self.tokens[run.end - 1].span.end
+    }
+
+    /// Words that may be a skill although nothing marks them as one, likeliest first.
+    fn doubtful_terms(&self) -> Result<Vec<(usize, Term)>> {
+        let mut terms: Vec<(u8, usize, Term)> = Vec::new();
+        for run in self.free_runs() {
+            let has_unknown = self.tokens[run.clone()].iter().any(|token| token.class == Class::Unknown);
+            let term = self.parser.term(self.span_of(&run))?;
+            let is_skill = matches!(term, Term::Known(Target::Skill { .. }));
+            terms.push((
+                if is_skill {
+                    0
+                } else if has_unknown {
+                    2
+                } else {
+                    3
+                },
+                run.start,
+                term,
+            ));
+        }
+        for (at, token) in self.tokens.iter().enumerate().rev() {
+            terms.extend(
+                token
+                    .possible_skill
+                    .clone()
+                    .filter(|_| terms.iter().all(|term| term.1 != at))
+                    .map(|target| (u8::from(!self.is_in_force(&target)), at, Term::Known(target))),
+            );
+        }
+        terms.sort_by_key(|&(doubt, ..)| doubt);
+        Ok(terms.into_iter().map(|(_, at, term)| (at, term)).collect())
+    }
+
+    /// The first number that is not just an article.
+    pub fn amount(&self) -> Option<(usize, f32)> {
+        let amounts = self.tokens.iter().enumerate().filter_map(|(at, token)| {
+            Some((at, token.number().filter(|number| matches!(number.form, Form::Digits | Form::Spelled))?.value))
+        });
+        amounts.min_by_key(|&(at, _)| self.tokens[at].is("one un une half"))
+    }
+
+    /// The number just before one of these units, as in "3+ years" and "5 bonnes années".
+    pub fn amount_of(&self, units: &str) -> Option<f32> {
+        let unit = self.tokens.iter().position(|token| token.is(units))?;
+        let before = &self.tokens[unit.saturating_sub(4)..unit];
+        // "3-5 years" asks for three.
+        before
+            .iter()
+            .filter_map(|token| token.number().filter(|number| number.form != Form::Last))
+            .map(|number| number.value)
+            .reduce(|first, next| if first > 1.0 { first.min(next) } else { next })
+    }
+
+    /// The candidates referred to, with the position of each reference.
+    pub fn people(&self) -> Result<Vec<(usize, Who)>> {
+        let list = self.context().list;
+        let numbered = |number: u32| Who {
+            number: Some(number),
+            people: number.checked_sub(1).and_then(|index| list.get(index as usize)).copied().into_iter().collect(),
+        };
+        let mut people: Vec<(usize, Who)> = Vec::new();
+        for (at, token) in self.tokens.iter().enumerate() {
+            let (previous, next) = (self.tokens[..at].last(), self.tokens.get(at + 1));
+            let follows = |list| previous.is_some_and(|previous| previous.is(list));
+            let is_followed = |list| next.is_some_and(|next| next.is(list));
+            let mut add = |numbers: std::ops::RangeInclusive<u32>| {
+                people.extend(numbers.take(100).map(|number| (at, numbered(number))))
+            };
+            match (&token.class, token.number()) {
+                (Class::Person(key), _) => people.push((
+                    at,
+                    Who {
+                        number: list.iter().position(|listed| listed == key).map(|index| index as u32 + 1),
+                        people: vec![*key],
+                    },
+                )),
+                (_, Some(number)) if number.value.fract() == 0.0 && !is_followed(UNITS) && !is_followed(YEARS) => {
+                    let (value, last) = (number.value as u32, list.len() as u32);
+                    let is_marked = follows("# number no num candidate numero n candidat profil");
+                    let is_count_next =
+                        next.and_then(Token::number).is_some_and(|next| next.form == Form::Spelled && next.value > 1.0);
+                    match number.form {
+                        Form::Last if is_count_next || is_followed("week time month year night") => {}
+                        Form::Ordinal if is_count_next || follows("a") => {}
+                        Form::Last => add(last..=last),
+                        _ if token.is("one") && follows("top") => add(1..=1),
+                        _ if token.is("one un une")
+                            && !is_marked
+                            && !follows("and vs with le et against")
+                            && !is_followed("and vs versus against") => {}
+                        _ if follows("top first") || is_followed("premiers premieres") => add(1..=value),
+                        _ if follows("last bottom") || is_followed("derniers dernieres") => {
+                            add(last.saturating_sub(value) + 1..=last)
+                        }
+                        Form::Spelled if follows("les these those the") && !is_marked => {}
+                        _ => match people.last().and_then(|(before, who)| {
+                            who.number.filter(|_| self.intent != Intent::Compare && self.is_range(*before, at))
+                        }) {
+                            Some(from) => {
+                                people.extend((from + 1..=value).take(100).map(|number| (at, numbered(number))))
+                            }
+                            None => people.push((at, numbered(value))),
+                        },
+                    }
+                }
+                _ => {}
+            }
+        }
+        if people.is_empty() {
+            people.extend(self.person_by_name()?);
+        }
+        if people.is_empty() && self.has("top best meilleur") && !self.has("five") {
+            people.push((0, numbered(1)));
+        }
+        if people.is_empty() && self.has("all everyone tous") && matches!(self.intent, Intent::Shortlist | Intent::Hide)
+        {
+            people.extend((self.context().page_start + 1..=list.len() as u32).map(|number| (0, numbered(number))));
+        }
+        let mut distinct: Vec<(usize, Who)> = Vec::new();
+        people
+            .into_iter()
+            .for_each(|person| distinct.extend(distinct.iter().all(|known| known.1 != person.1).then_some(person)));
+        Ok(distinct)
+    }
+
+    fn is_range(&self, from: usize, to: usize) -> bool {
+        let link =
+            self.text(self.tokens[from].span.end..self.tokens[to].span.start).trim().trim_end_matches(['#', ' ']);
+        matches!(link, "-" | "–" | "to" | "through" | "à")
+    }
+
+    /// Someone who is not in view, looked up in the whole pool.
+    fn person_by_name(&self) -> Result<Option<(usize, Who)>> {
+        let mut runs = self.free_runs();
+        runs.sort_by_key(|run| {
+            std::cmp::Reverse(self.tokens[run.clone()].iter().filter(|token| token.is_capitalised).count())
+        });
+        // An id such as "demo-017" is several tokens.
+        let ids = self
+            .text(self.span())
+            .split_whitespace()
+            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+            .filter(|word| word.contains(|c: char| !c.is_alphabetic()) && word.len() > 2);
+        let capitalised: Vec<&str> = self.tokens[1..]
+            .iter()
+            .filter(|token| token.is_capitalised && token.span.len() > 2)
+            .map(|token| self.text(token.span.clone()))
+            .collect();
+        let whole_name = capitalised.join(" ");
+        let names = ids
+            .map(|id| (0, id))
+            .chain(runs.first().map(|run| (run.end - 1, whole_name.as_str())))
+            .chain(runs.iter().take(2).map(|run| (run.end - 1, self.text(self.span_of(run)))));
+        for (at, name) in names.filter(|(_, name)| !name.is_empty()).take(5) {
+            let people = self.context().desk.find(name)?;
+            if !people.is_empty() {
+                return Ok(Some((at, Who { number: None, people })));
+            }
+            if capitalised.len() > 1 && name == whole_name {
+                break;
+            }
+        }
+        Ok(runs
+            .first()
+            .filter(|run| self.tokens[run.start].is_capitalised || self.intent == Intent::WhyNot)
+            .map(|run| (run.end - 1, Who { number: None, people: Vec::new() })))
+    }
+
+    /// A town if one is named, else a run of capitalised or unknown words.
+    pub fn place(&self) -> Option<Range<usize>> {
+        const LONGEST_NAME: usize = 5;
+        let lexis = &Model::built_in().lexis;
+        let is_introduced = |at: usize| {
+            self.tokens[..at].last().is_some_and(|token| token.is("in near around of a sur de d vers dans from to en"))
+        };
+        let looks_named = |at: usize| {
+            !lexis.is_seldom_a_skill(&self.tokens[at].text)
+                || (self.tokens[at].is_capitalised && (at > 0 || !lexis.is_common(&self.tokens[at].text)))
+        };
+        let runs = (1..=LONGEST_NAME)
+            .rev()
+            .flat_map(|length| (0..(self.tokens.len() + 1).saturating_sub(length)).map(move |at| at..at + length));
+        let is_wordy = |token: &Token| !matches!(token.class, Class::Sign | Class::Number(_));
+        let towns = runs.filter(|run| {
+            self.tokens[run.clone()].iter().all(is_wordy)
+                && run.clone().any(looks_named)
+                && Town::exists(self.text(self.span_of(run)))
+        });
+        let town = towns.min_by_key(|run| (!is_introduced(run.start), std::cmp::Reverse(run.len())));
+        town.or_else(|| {
+            self.free_runs()
+                .into_iter()
+                .filter(|run| looks_named(run.start))
+                .min_by_key(|run| (!is_introduced(run.start), !self.tokens[run.start].is_capitalised))
+        })
+    }
+
+    pub fn kilometres(&self) -> Option<u16> {
+        self.amount_of("km kms kilometres kilometers bornes")
+            .or(self.amount_of("miles mile mi").map(|miles| miles * 1.609))
+            .map(|distance| distance.round() as u16)
+    }
+}

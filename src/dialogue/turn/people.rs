@@ -1,0 +1,227 @@
+//! Actions on candidates: hiding, shortlisting, remarks, and finding more like one.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+
+use super::{Page, Turn};
+use crate::dialogue::action::{Action, Typed, Who};
+use crate::dialogue::desk::Remark;
+use crate::dialogue::reply::{Part, note};
+use crate::ontology::SkillId;
+use crate::pool::{Analysis, PersonKey};
+use crate::ranking::{Criterion, MOST_CRITERIA, Query, Target, UNKNOWN, USUAL_WEIGHT, YES};
+use crate::text::{WordSet, one_line, words};
+
+const LONGEST_SHORTLIST: usize = 1000;
+const LONGEST_REMARK: usize = 500;
+
+/// Statuses that take a person out of every search, and out of this one.
+static UNAVAILABLE: WordSet = WordSet::new(
+    "placed hired opted unavailable place placee embauche embauchee recrute recrutee indisponible desinscrit",
+);
+static PASSED_OVER: WordSet =
+    WordSet::new("rejected declined withdrawn withdrew refuse refusee rejete rejetee desiste desistee");
+static SENT: WordSet = WordSet::new("sent submitted envoye envoyee presente presentee");
+
+impl Turn<'_> {
+    fn with_status(&self, statuses: &WordSet) -> Result<Vec<PersonKey>> {
+        static NOT: WordSet = WordSet::new("not non pas in");
+        let has_it = |status: &str| statuses.has_any(&words(status)) && !NOT.has_any(&words(status));
+        Ok(self.desk.statuses()?.into_iter().filter(|(_, status)| has_it(status)).map(|(key, _)| key).collect())
+    }
+
+    /// The search's query, less the people who are placed or have opted out.
+    pub(super) fn query_in_effect(&self) -> Result<Query> {
+        let mut query = self.search().query.clone();
+        query.hidden.extend(self.with_status(&UNAVAILABLE)?);
+        Ok(query)
+    }
+
+    pub(super) fn hide(&mut self, key: PersonKey) {
+        self.change(note!("hidden", person = key), |search| {
+            search.query.hidden.extend((!search.query.hidden.contains(&key)).then_some(key))
+        });
+    }
+
+    pub(super) fn hide_those_sent(&mut self) -> Result<()> {
+        let mut sent = self.with_status(&SENT)?;
+        sent.retain(|key| !self.search().query.hidden.contains(key));
+        self.change(note!("sent-hidden", count = sent.len()), |search| search.query.hidden.extend(sent));
+        Ok(())
+    }
+
+    pub(super) fn shortlist(&mut self, key: PersonKey, is_kept: bool) {
+        let shortlist = &self.search().shortlist;
+        let outcome = match (is_kept, shortlist.contains(&key)) {
+            (true, true) => "already-shortlisted",
+            (false, false) => "not-shortlisted",
+            (true, false) if shortlist.len() >= LONGEST_SHORTLIST => "shortlist-full",
+            (true, false) => {
+                self.search_mut().shortlist.push(key);
+                "shortlisted"
+            }
+            (false, true) => {
+                self.search_mut().shortlist.retain(|&other| other != key);
+                "unshortlisted"
+            }
+        };
+        self.say(note!(outcome, person = key, count = self.search().shortlist.len()));
+    }
+
+    /// `each` limits how many are taken for one value of a column.
+    pub(super) fn shortlist_top(&mut self, count: u32, each: Option<&(u32, String)>) -> Result<()> {
+        if let Some((_, column)) = each.filter(|(_, column)| !self.ranker.roster.columns().contains(column.as_str())) {
+            self.say(note!("no-quota-column", column = column.as_str()));
+            return Ok(());
+        }
+        let count = (count as usize).min(LONGEST_SHORTLIST.saturating_sub(self.search().shortlist.len()));
+        let ranking = self.ranker.rank(
+            &self.query_in_effect()?,
+            if each.is_some() { 20 * count } else { count },
+            self.input.today,
+        )?;
+        let (mut taken, mut by_value): (Vec<PersonKey>, HashMap<String, u32>) = Default::default();
+        for key in ranking.people.iter().map(|ranked| self.ranker.roster.key_at(ranked.position)) {
+            if taken.len() == count {
+                break;
+            }
+            if let Some((most, column)) = each {
+                let value =
+                    self.desk.person(key)?.and_then(|person| Some(person.resume.fields.get(column)?.to_lowercase()));
+                let so_far = by_value.entry(value.unwrap_or_default()).or_default();
+                *so_far += 1;
+                if *so_far > *most {
+                    continue;
+                }
+            }
+            taken.push(key);
+        }
+        let shortlist = &mut self.search_mut().shortlist;
+        let newcomers: Vec<PersonKey> = taken.iter().copied().filter(|key| !shortlist.contains(key)).collect();
+        shortlist.extend(newcomers);
+        self.say(note!("top-shortlisted", taken = taken.len(), count = self.search().shortlist.len()));
+        if each.is_none() && ranking.tied > 0 {
+            self.say(note!("tied", count = ranking.tied, number = taken.len()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_shortlist(&mut self) {
+        match self.search().shortlist.clone() {
+            empty if empty.is_empty() => self.say(note!("empty-shortlist")),
+            shortlist => {
+                // Numbers now stand for this list, since it is the one being read.
+                self.session.send_list(shortlist.clone());
+                self.later_parts.push(Part::Shortlist(shortlist));
+            }
+        }
+    }
+
+    pub(super) fn summarise(&mut self) {
+        let search = self.search();
+        self.later_parts.push(Part::Summary(if search.shortlist.is_empty() {
+            search.listed[search.page_start as usize..].to_vec()
+        } else {
+            search.shortlist.clone()
+        }));
+    }
+
+    pub(super) fn remark(&mut self, key: PersonKey, typed: Typed, is_status: bool) -> Result<()> {
+        let text = one_line(&self.input.text[typed.clone()], LONGEST_REMARK);
+        let said = words(&text);
+        self.step().remarks = Some(self.desk.remark(key, &Remark { is_status, text })?);
+        self.say(note!(if is_status { "marked" } else { "noted" }, person = key, text = typed));
+        if is_status && self.with_status(&UNAVAILABLE)?.contains(&key) {
+            self.say(note!("no-longer-offered"));
+            self.page = Some(Page::First);
+        } else if is_status && PASSED_OVER.has_any(&said) && self.session.search.is_some() {
+            self.hide(key);
+        }
+        Ok(())
+    }
+
+    pub(super) fn erase(&mut self, who: &Who, is_confirmed: bool) -> Result<()> {
+        if is_confirmed {
+            self.desk.erase(who.people[0])?;
+            self.ranker = self.desk.ranker()?;
+            self.page = Some(Page::First);
+            self.say(note!("erased"));
+        } else {
+            self.clarify(vec![vec![Action::Erase { who: who.clone(), is_confirmed: true }]], None);
+        }
+        Ok(())
+    }
+
+    /// Adds the person's most telling skills: strong in their resume, and rare but not unique in the pool.
+    pub(super) fn more_like(&mut self, key: PersonKey) -> Result<()> {
+        const ADDED: usize = 3;
+        let ranker = self.ranker.clone();
+        let (ontology, person) =
+            (&ranker.vocabulary.ontology, self.desk.person(key)?.context("the person was erased meanwhile")?);
+        let wanted: Vec<SkillId> = self
+            .search()
+            .query
+            .criteria
+            .iter()
+            .flat_map(|criterion| criterion.target.alternatives())
+            .filter_map(|target| target.skill(&ranker.vocabulary))
+            .collect();
+        let telling = |(&skill, evidence): (&SkillId, &crate::pool::Evidence)| {
+            let holders = ranker.roster.holders(skill);
+            let rarity = (ranker.roster.len() as f32 / (holders + 2) as f32).ln().max(0.1);
+            let is_new =
+                wanted.iter().all(|&known| !ontology.is_within(skill, known) && !ontology.is_within(known, skill));
+            (is_new && holders > 1 && ontology.is_worth_suggesting(skill))
+                .then_some((f32::from(evidence.strength) * rarity, skill))
+        };
+        let mut skills: Vec<(f32, SkillId)> =
+            Analysis::of(&person, &ranker.vocabulary).skills.iter().filter_map(telling).collect();
+        skills.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let targets: Vec<Target> =
+            skills.into_iter().take(ADDED.min(MOST_CRITERIA)).map(|(_, skill)| Target::of(skill, ontology)).collect();
+        if targets.is_empty() {
+            self.say(note!("nothing-distinctive", person = key));
+            return Ok(());
+        }
+        let added: Vec<Target> = targets
+            .into_iter()
+            .filter(|target| self.insert(Criterion::new(target.clone(), USUAL_WEIGHT)).is_some())
+            .collect();
+        self.change(note!("more-like", person = key, skills = added), |_| {});
+        Ok(())
+    }
+
+    pub(super) fn why_not(&mut self, key: PersonKey) -> Result<()> {
+        let (query, ranker) = (self.query_in_effect()?, self.ranker.clone());
+        let Some(position) = ranker.roster.keys().position(|other| other == key) else {
+            self.say(note!("why-not-unread", person = key));
+            return Ok(());
+        };
+        let mut reasons = Vec::new();
+        for filter in query.all_filters() {
+            match ranker.verdicts(&filter, self.input.today)?.bytes[position] {
+                YES => {}
+                UNKNOWN if query.includes_unknown => {}
+                UNKNOWN => reasons.push(note!("why-not-unknown", person = key, filter = &filter)),
+                _ => reasons.push(note!("why-not-filter", person = key, filter = &filter)),
+            }
+        }
+        if query.hidden.contains(&key) {
+            reasons.push(note!(
+                if self.search().query.hidden.contains(&key) { "why-not-hidden" } else { "why-not-unavailable" },
+                person = key
+            ));
+        }
+        if reasons.is_empty() {
+            let ranking = ranker.rank(&query, usize::MAX, self.input.today)?;
+            reasons.push(match ranking.people.iter().position(|ranked| ranked.position == position) {
+                Some(index) => note!("why-not-rank", person = key, rank = index + 1, count = ranking.passing),
+                None => note!("why-not-zero", person = key),
+            });
+        }
+        reasons.into_iter().for_each(|reason| self.say(reason));
+        self.later_parts.push(Part::Why { number: None, person: key });
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! A table with one person a row, as applicant tracking systems export it.
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::cells::is_blank;
+use super::formats::with_plain_line_ends;
+use super::sources::stem;
+use super::table::{Row, Table, column_key};
+use super::{Experience, Record, Resume};
+use crate::text::{fold, one_line};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Meaning {
+    Id,
+    Name,
+    FirstName,
+    LastName,
+    Email,
+    Phone,
+    Location,
+    Title,
+    Skills,
+    Text,
+    /// Kept to filter on and to export, and never scored.
+    Field,
+}
+
+/// Column names as [`column_key`] writes them, likeliest first.
+const USUAL_NAMES: [(Meaning, &str); 10] = [
+    (Meaning::Id, "id candidateid applicantid personid candidatenumber identifiant reference ref matricule"),
+    (
+        Meaning::Name,
+        "name fullname candidatename applicantname candidate applicant nomcomplet nomprenom prenomnom candidat",
+    ),
+    (Meaning::FirstName, "firstname givenname forename first prenom vorname"),
+    (Meaning::LastName, "lastname surname familyname last nom nomdefamille nachname"),
+    (
+        Meaning::Email,
+        "email emailaddress email1 emails primaryemail personalemail mail courriel adresseemail adressemail",
+    ),
+    (
+        Meaning::Phone,
+        "phone phonenumber phonenumbers mobile mobilephone cellphone phonecell telephone tel portable homephone phonehome workphone",
+    ),
+    (Meaning::Location, "location city town currentlocation ville localisation lieu address adresse"),
+    (
+        Meaning::Title,
+        "title jobtitle currenttitle currentjobtitle currentposition currentrole headline position posteactuel poste titre metier",
+    ),
+    (
+        Meaning::Skills,
+        "skills keyskills skillset skill competences competencies technologies languages langues certifications",
+    ),
+    (
+        Meaning::Text,
+        "text resume resumetext resumestr cv cvtext summary profile profil experience workexperience education coursework internships projects texte parcours formation",
+    ),
+];
+
+pub fn is_usual_column(key: &str) -> bool {
+    USUAL_NAMES.iter().any(|(_, names)| names.split(' ').any(|name| name == key))
+}
+
+/// What each column of a table holds.
+pub struct Layout {
+    pub meanings: Vec<Meaning>,
+}
+
+impl Layout {
+    /// `chosen` gives columns, by name, a meaning other than their usual one.
+    pub fn of(table: &Table, chosen: &[(Meaning, String)]) -> Result<Self> {
+        let mut meanings: Vec<Option<Meaning>> = vec![None; table.header.len()];
+        for (meaning, name) in chosen {
+            let column = table.column(&[&column_key(name)]).with_context(|| {
+                format!("it has no column \"{name}\"; its columns are {}", one_line(&table.header.join(", "), 300))
+            })?;
+            meanings[column] = Some(*meaning);
+        }
+        for (meaning, names) in USUAL_NAMES {
+            for column in names.split(' ').filter_map(|name| table.column(&[name])) {
+                let is_text = matches!(meaning, Meaning::Skills | Meaning::Text);
+                let mut cells =
+                    table.rows.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell)).take(50).peekable();
+                // "Experience" may be a number of years, "CV" a link, and "Title" Mr or Ms.
+                let is_something_else = cells.peek().is_some()
+                    && match meaning {
+                        Meaning::Text => cells.all(|cell| cell.split(' ').count() < 3 || cell.starts_with("http")),
+                        Meaning::Title => cells.all(|cell| cell.len() <= 4),
+                        _ => false,
+                    };
+                if meanings[column].is_none() && !is_something_else && (is_text || !meanings.contains(&Some(meaning))) {
+                    meanings[column] = Some(meaning);
+                }
+            }
+        }
+        ensure!(
+            meanings.iter().any(Option::is_some),
+            "none of its columns is a name, an email address, skills or a resume; say which is with --column, as in --column \"name={}\"",
+            one_line(&table.header[0], 40)
+        );
+        Ok(Self { meanings: meanings.into_iter().map(|meaning| meaning.unwrap_or(Meaning::Field)).collect() })
+    }
+
+    pub fn record(&self, file: &str, table: &Table, row: &Row) -> Result<Record> {
+        table.check_width(row)?;
+        let cells = |wanted| {
+            self.meanings
+                .iter()
+                .zip(&row.cells)
+                .filter(move |(meaning, cell)| **meaning == wanted && !is_blank(cell))
+                .map(|(_, cell)| cell.as_str())
+        };
+        let line = |wanted| cells(wanted).next().map(|cell| one_line(cell, 200));
+        let parts: Vec<String> = [line(Meaning::FirstName), line(Meaning::LastName).or_else(|| line(Meaning::Name))]
+            .into_iter()
+            .flatten()
+            .collect();
+        let fields = self
+            .meanings
+            .iter()
+            .zip(&table.header)
+            .zip(&row.cells)
+            .enumerate()
+            .filter(|(_, ((meaning, _), cell))| **meaning == Meaning::Field && !is_blank(cell));
+        // A column without a name, or with another's, is told apart by its number.
+        let field_name = |column: usize, name: &String| {
+            if name.is_empty() || table.header[..column].contains(name) {
+                format!("{name} {}", column + 1).trim().to_owned()
+            } else {
+                name.clone()
+            }
+        };
+        let resume = Resume {
+            name: line(Meaning::Name)
+                .filter(|name| name.contains(' '))
+                .or((!parts.is_empty()).then(|| parts.join(" "))),
+            email: cells(Meaning::Email)
+                .flat_map(|cell| cell.split([',', ';', ' ']))
+                .find(|address| address.contains('@'))
+                .map(|address| one_line(address, 200)),
+            phone: line(Meaning::Phone),
+            location: line(Meaning::Location),
+            text: with_plain_line_ends(cells(Meaning::Text).collect::<Vec<_>>().join("\n\n")),
+            skills: cells(Meaning::Skills).flat_map(split_labels).collect(),
+            experiences: line(Meaning::Title)
+                .map(|title| Experience { title: Some(title), ..Experience::default() })
+                .into_iter()
+                .collect(),
+            fields: fields.map(|(column, ((_, name), cell))| (field_name(column, name), cell.clone())).collect(),
+            hidden_text: String::new(),
+        };
+        let own_id = line(Meaning::Id);
+        ensure!(
+            own_id.is_some() || row.cells.iter().filter(|cell| !is_blank(cell)).count() > 1 || table.header.len() == 1,
+            "it has a single cell, so it is not read as a person"
+        );
+        // Without an id, a row is recognised in the next export by whom it names, wherever it then stands.
+        let who = [&resume.name, if resume.email.is_some() { &resume.email } else { &resume.phone }]
+            .map(|part| part.as_deref().map(fold));
+        let own_key = match (&own_id, who) {
+            (Some(id), _) => id.clone(),
+            (None, [name, Some(contact)]) => format!("{} {contact}", name.unwrap_or_default()),
+            (None, _) => format!("{:x}", xxhash_rust::xxh3::xxh3_128(row.cells.join("\t").as_bytes())),
+        };
+        Ok(Record {
+            id: own_id.unwrap_or_else(|| format!("{}-{}", stem(file), row.line)),
+            own_key: Some(own_key),
+            resume,
+            original: None,
+        })
+    }
+}
+
+pub(super) fn split_labels(list: &str) -> Vec<String> {
+    let labels = list
+        .split([',', ';', '|', '\n', '•'])
+        .map(|label| label.trim_matches(|c: char| c.is_whitespace() || "[]'\"".contains(c)));
+    labels.filter(|label| !label.is_empty()).map(str::to_owned).collect()
+}

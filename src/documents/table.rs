@@ -1,0 +1,186 @@
+//! CSV, TSV and spreadsheets, as people save them: any separator, empty rows, a title above the header.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, bail, ensure};
+use calamine::{Data, Reader};
+
+use super::sources::{MEGABYTE, extension};
+use crate::text::fold;
+
+pub const MAX_TABLE_BYTES: u64 = 250 * MEGABYTE;
+const MAX_COLUMNS: usize = 2_000;
+/// How far down the header may stand, and how many rows show the separator.
+const OPENING_ROWS: usize = 30;
+
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Row {
+    /// As an editor or spreadsheet numbers it.
+    pub line: u32,
+    /// Trimmed, without the empty cells at the end.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    fn new(line: u32, cells: impl Iterator<Item = String>) -> Option<Self> {
+        let mut cells: Vec<String> = cells.collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        Some(Self { line, cells })
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub fn is_spreadsheet(name: &str) -> bool {
+    matches!(extension(name).as_str(), "xlsx" | "xlsm" | "xls" | "ods")
+}
+
+/// A column's name without case, accents or punctuation: "First Name" and "first_name" are one.
+pub fn column_key(name: &str) -> String {
+    fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+impl Table {
+    /// `is_expected` says whether a [`column_key`] is one that the caller knows, which helps to find the header.
+    pub(super) fn from_sheets(sheets: Vec<Vec<Row>>, is_expected: impl Fn(&str) -> bool) -> Result<Self> {
+        let known =
+            |cells: &[String]| cells.iter().filter(|cell| cell.len() < 100 && is_expected(&column_key(cell))).count();
+        let tables = sheets.into_iter().filter_map(|mut rows| {
+            let opening = &rows[..rows.len().min(OPENING_ROWS)];
+            let widest = opening.iter().map(Row::filled).max()?;
+            let is_wide = |row: &Row| row.filled() * 2 > widest;
+            let (at, _) = opening
+                .iter()
+                .enumerate()
+                .max_by_key(|&(at, row)| (is_wide(row), known(&row.cells).min(3), std::cmp::Reverse(at)))?;
+            let header = rows.drain(..=at).next_back()?.cells;
+            // Exports that were pasted together repeat their header.
+            rows.retain(|row| row.cells != header);
+            Some(Self { header, rows })
+        });
+        let table =
+            tables.rev().max_by_key(|table| (known(&table.header), table.rows.len())).context("the table is empty")?;
+        ensure!(table.header.len() <= MAX_COLUMNS, "the table has more than {MAX_COLUMNS} columns");
+        Ok(table)
+    }
+
+    /// The first of `keys` that is a column's [`column_key`].
+    pub fn column(&self, keys: &[&str]) -> Option<usize> {
+        keys.iter().find_map(|key| self.header.iter().position(|name| column_key(name) == *key))
+    }
+
+    /// Fails for a row with more cells than the header, whose values may have slid into the wrong columns.
+    pub fn check_width(&self, row: &Row) -> Result<()> {
+        ensure!(
+            row.cells.len() <= self.header.len(),
+            "it has {} cells where the header has {}; put quotes around values that contain the separator",
+            row.cells.len(),
+            self.header.len()
+        );
+        Ok(())
+    }
+}
+
+pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
+    let rows = |separator: u8| {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        reader.into_records().map_while(Result::ok)
+    };
+    // The right separator gives the most rows of one same width.
+    let agreement = |&separator: &u8| {
+        let widths: Vec<usize> =
+            rows(separator).take(OPENING_ROWS).map(|row| row.len()).filter(|&width| width > 1).collect();
+        widths.iter().map(|width| (widths.iter().filter(|other| *other == width).count(), *width)).max()
+    };
+    let separator = [b'|', b';', b'\t', b','].into_iter().max_by_key(agreement).unwrap_or(b',');
+    let mut all = Vec::new();
+    let (mut line, mut counted) = (1, 0);
+    for record in rows(separator) {
+        let start = record.position().map_or(counted, |position| position.byte() as usize);
+        let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
+        line += text[counted..start].matches('\n').count() as u32;
+        counted = start;
+        all.extend(Row::new(line, record.iter().map(|cell| cell.trim().to_owned())));
+    }
+    // An unclosed quote takes in the rest of the file as one cell.
+    if let Some(last) = all
+        .last()
+        .filter(|_| text[counted..].matches('"').count() % 2 == 1 && text[counted..].trim_end().contains('\n'))
+    {
+        bail!("a quote opened on line {} is never closed", last.line);
+    }
+    all.retain(|row| !(row.line == 1 && row.cells[0].starts_with("sep=")));
+    Ok(all)
+}
+
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>> {
+    let mut workbook =
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context("it is not a readable spreadsheet")?;
+    let rows = |(_, range): (String, calamine::Range<Data>)| {
+        let first_line = range.start().map_or(1, |(row, _)| row + 1);
+        range.rows().zip(first_line..).filter_map(|(cells, line)| Row::new(line, cells.iter().map(cell_text))).collect()
+    };
+    Ok(workbook.worksheets().into_iter().map(rows).collect())
+}
+
+fn cell_text(cell: &Data) -> String {
+    match cell {
+        Data::DateTime(date) if date.is_datetime() => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+        Data::Error(_) => String::new(),
+        other => other.to_string().trim().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Table> {
+        Table::from_sheets(vec![delimited(text)?], |key| key == "name")
+    }
+
+    #[test]
+    fn separators_titles_and_empty_rows_change_nothing() {
+        for text in [
+            "Name,Skills,City\nAda,\"SQL, Go\",Lyon\n",
+            "Name;Skills;City\r\n;;\r\n Ada ;SQL, Go;Lyon;\r\n",
+            "Applicants, spring\n\nName\tSkills\tCity\nAda\tSQL, Go\tLyon",
+            "sep=;\nName;Skills;City\nName;Skills;City\nAda;SQL, Go;Lyon",
+        ] {
+            let table = read(text).unwrap();
+            assert_eq!(table.header, ["Name", "Skills", "City"], "{text}");
+            assert_eq!(
+                table.rows.iter().map(|row| row.cells.join("|")).collect::<Vec<_>>(),
+                ["Ada|SQL, Go|Lyon"],
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_unclosed_quote_is_named() {
+        assert_eq!(
+            read("name,city\n\n\"Ada,Lyon\nBo,Nice\n").unwrap_err().to_string(),
+            "a quote opened on line 3 is never closed"
+        );
+    }
+}

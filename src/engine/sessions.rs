@@ -1,0 +1,216 @@
+//! Each thread's session, and each reply not yet delivered, in sled.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::RwLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::dialogue::{Reply, Session};
+
+const FORMAT: u32 = 1;
+const FORMAT_KEY: &str = "format";
+/// The bytes that the store held when it was written.
+const SIZE_KEY: &str = "size";
+const DEAD_BYTES: u64 = 32 << 20;
+const SESSION: &str = "session ";
+const PENDING: &str = "pending ";
+const CACHE_BYTES: u64 = 16 << 20;
+
+pub struct Sessions {
+    /// Written to only while the store is copied or replaced.
+    db: RwLock<sled::Db>,
+    folder: PathBuf,
+    _lock: File,
+}
+
+/// Another process has the store open.
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is in use by another Shortlister process")]
+pub struct InUse(PathBuf);
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    at: i64,
+    session: T,
+}
+
+impl Sessions {
+    /// The right to open or replace the store, until the file is dropped.
+    pub fn lock(folder: &Path) -> Result<File> {
+        let lock = File::create(folder.with_extension("lock"))?;
+        // A process that was just killed may hold the lock a moment longer.
+        let is_locked =
+            (0..20).any(|_| lock.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(25))).is_ok());
+        ensure!(is_locked, InUse(folder.to_owned()));
+        Ok(lock)
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let lock = Self::lock(folder)?;
+        if !folder.exists() {
+            // A kill between the two renames of `compact` leaves only the new copy.
+            if fs::rename(folder.with_extension("new"), folder).is_err() {
+                write_store(folder, [(FORMAT_KEY.into(), FORMAT.to_string())].into_iter().map(Ok))?;
+            }
+        }
+        Ok(Self { db: RwLock::new(open_checked(folder)?), folder: folder.to_owned(), _lock: lock })
+    }
+
+    fn db(&self) -> std::sync::RwLockReadGuard<'_, sled::Db> {
+        self.db.read().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn get<T: DeserializeOwned>(&self, prefix: &str, key: &str) -> Result<Option<T>> {
+        let value = self.db().get([prefix, key].concat())?;
+        value.map(|value| serde_json::from_slice(&value).with_context(|| damaged(&self.folder))).transpose()
+    }
+
+    pub fn session(&self, thread: &str) -> Result<Option<Session>> {
+        Ok(self.get::<Stored<Session>>(SESSION, thread)?.map(|stored| stored.session))
+    }
+
+    pub fn has_session(&self, thread: &str) -> Result<bool> {
+        Ok(self.db().contains_key([SESSION, thread].concat())?)
+    }
+
+    /// The reply to a message that has taken effect and is not yet known to be answered.
+    pub fn pending(&self, message: &str) -> Result<Option<Reply>> {
+        self.get(PENDING, message)
+    }
+
+    /// Writes the session, the key of the message that caused it and its reply, all or none, and flushes.
+    pub fn commit(&self, thread: &str, session: &Session, pending: Option<(&str, &Reply)>, now: i64) -> Result<()> {
+        let mut batch = sled::Batch::default();
+        batch.insert([SESSION, thread].concat().as_str(), serde_json::to_vec(&Stored { at: now, session })?);
+        if let Some((message, reply)) = pending {
+            batch.insert([PENDING, message].concat().as_str(), serde_json::to_vec(reply)?);
+        }
+        let db = self.db();
+        db.apply_batch(batch)?;
+        db.flush()?;
+        Ok(())
+    }
+
+    pub fn remove_pending(&self, message: &str) -> Result<()> {
+        self.db().remove([PENDING, message].concat())?;
+        Ok(())
+    }
+
+    /// Every key and value, at one moment.
+    pub fn export(&self) -> Result<Vec<(String, String)>> {
+        entries(&self.db.write().unwrap_or_else(std::sync::PoisonError::into_inner)).collect()
+    }
+
+    /// Makes a store at `folder`, which must not exist, from an export.
+    pub fn restore(folder: &Path, export: Vec<(String, String)>) -> Result<()> {
+        write_store(folder, export.into_iter().map(Ok))?;
+        open_checked(folder).map(drop)
+    }
+
+    /// sled's log grows with every turn, whatever it holds. Is most of it dead space by now?
+    pub fn has_grown(&self) -> Result<bool> {
+        let db = self.db();
+        let size = db.size_on_disk()?;
+        Ok(size > DEAD_BYTES
+            && size
+                > DEAD_BYTES
+                    + 4 * db.get(SIZE_KEY)?.and_then(|size| std::str::from_utf8(&size).ok()?.parse().ok()).unwrap_or(0))
+    }
+
+    /// Copies the store without its dead space, the sessions last used before `oldest`, and replies that `is_waiting` disowns.
+    pub fn compact(&self, oldest: i64, is_waiting: impl Fn(&str) -> bool) -> Result<()> {
+        let mut db = self.db.write().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let is_kept = |(key, value): &(String, String)| match key.strip_prefix(PENDING) {
+            Some(message) => is_waiting(message),
+            None => serde_json::from_str::<Stored<serde::de::IgnoredAny>>(value)
+                .ok()
+                .is_none_or(|stored| stored.at >= oldest),
+        };
+        let (new, old) = (self.folder.with_extension("new"), self.folder.with_extension("old"));
+        [&new, &old].into_iter().filter(|leftover| leftover.exists()).try_for_each(fs::remove_dir_all)?;
+        write_store(&new, entries(&db).filter(|entry| entry.as_ref().ok().is_none_or(is_kept)))?;
+        // The old handle must close first, or it could write a snapshot into the new folder.
+        drop(std::mem::replace(&mut *db, sled::Config::new().temporary(true).open()?));
+        let swapped = fs::rename(&self.folder, &old).and_then(|()| fs::rename(&new, &self.folder));
+        // Going on without the store would answer from empty sessions. A restart recovers.
+        *db = swapped.map_err(Into::into).and_then(|()| open_checked(&self.folder)).unwrap_or_else(|error| {
+            tracing::error!("the session store cannot be reopened: {error:#}");
+            std::process::exit(1)
+        });
+        Ok(fs::remove_dir_all(&old)?)
+    }
+}
+
+fn entries(db: &sled::Db) -> impl Iterator<Item = Result<(String, String)>> + use<> {
+    db.iter().map(|entry| {
+        entry
+            .map_err(Into::into)
+            .and_then(|(key, value)| Ok((String::from_utf8(key.to_vec())?, String::from_utf8(value.to_vec())?)))
+    })
+}
+
+fn damaged(folder: &Path) -> String {
+    format!(
+        "{} is damaged; restore it with `shortlister restore`, or move it away to start without the open searches",
+        folder.display()
+    )
+}
+
+fn open_store(folder: &Path) -> sled::Result<sled::Db> {
+    let open = || sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).open();
+    // sled's own lock can outlive the handle that took it.
+    for _ in 0..100 {
+        match open() {
+            Err(sled::Error::Io(error)) if error.to_string().starts_with("could not acquire lock") => {
+                std::thread::sleep(Duration::from_millis(20))
+            }
+            opened => return opened,
+        }
+    }
+    open()
+}
+
+/// The store appears whole or not at all, so one without a format is always damaged.
+fn write_store(folder: &Path, entries: impl Iterator<Item = Result<(String, String)>>) -> Result<()> {
+    let draft = folder.with_extension("draft");
+    if draft.exists() {
+        fs::remove_dir_all(&draft)?;
+    }
+    let db = open_store(&draft)?;
+    let mut size = 0;
+    for entry in entries {
+        let (key, value) = entry?;
+        size += key.len() + value.len();
+        db.insert(key, value.as_bytes())?;
+    }
+    db.insert(SIZE_KEY, size.to_string().as_bytes())?;
+    db.flush()?;
+    drop(db);
+    Ok(fs::rename(&draft, folder)?)
+}
+
+fn open_checked(folder: &Path) -> Result<sled::Db> {
+    // A kill during opening leaves a partial snapshot, which sled would take for a whole one.
+    for entry in fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.path().extension().is_some_and(|extension| extension == "generating"))
+    {
+        fs::remove_file(entry.path())?;
+    }
+    let db = open_store(folder).map_err(|error| match error {
+        sled::Error::Io(error) => anyhow!(error).context(format!("cannot open {}", folder.display())),
+        _ => anyhow!(damaged(folder)),
+    })?;
+    match db.get(FORMAT_KEY).ok().flatten().and_then(|format| std::str::from_utf8(&format).ok()?.parse::<u32>().ok()) {
+        Some(FORMAT) => Ok(db),
+        Some(found) if found > FORMAT => bail!(
+            "{} was written by a newer Shortlister (format {found}, where this one reads {FORMAT}); upgrade Shortlister",
+            folder.display()
+        ),
+        _ => bail!(damaged(folder)),
+    }
+}

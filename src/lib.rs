@@ -1,0 +1,39 @@
+//! Shortlister ranks a team's own resumes against a job offer, and explains every point.
+//!
+//! A message flows one way: adapter ([`chat`]), parser and actions ([`dialogue`]), session engine ([`engine`]),
+//! [`ranking`] and its explanation, reply, adapter. `docs/architecture.md` has the map.
+
+// The Matrix SDK's futures nest deeply.
+#![recursion_limit = "256"]
+
+pub mod chat;
+pub mod cli;
+pub mod dialogue;
+pub mod documents;
+pub mod engine;
+pub mod ontology;
+pub mod pool;
+mod progress;
+pub mod ranking;
+mod report;
+pub mod screening;
+pub mod settings;
+pub mod skills;
+pub mod text;
+pub mod workspace;
+
+/// Locks a mutex. A panic costs one request, so it must not poison what the next one needs.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,128 @@
+//! Criteria, scores, selection, and the explanation built from those same values.
+
+mod columns;
+mod demands;
+mod explain;
+pub mod fields;
+mod filters;
+mod offer;
+mod query;
+mod scan;
+mod sources;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+pub use explain::{Explanation, Found, Match, Relation};
+pub use filters::{NO, UNKNOWN, YES};
+pub use query::{
+    Aggregate, Criterion, FULL_WEIGHT, Filter, ListId, MOST_CRITERIA, Query, Selection, Target, USUAL_WEIGHT,
+};
+pub use scan::{Ranked, Ranking};
+pub use sources::{HAS_IT, Scoring};
+
+use crate::documents::dates::Date;
+use crate::ontology::{Lesson, SkillId};
+use crate::pool::{PersonKey, Roster};
+use crate::skills::Vocabulary;
+
+/// Stored lists of people with a byte each: who came in one file, or their screening probabilities.
+pub trait Lists: Send + Sync {
+    fn values(&self, list: ListId) -> Result<FxHashMap<PersonKey, u8>>;
+    fn value(&self, list: ListId, person: PersonKey) -> Result<Option<u8>>;
+}
+
+/// Ranks one state of the pool under one ontology. When either changes, a new ranker replaces it.
+pub struct Ranker {
+    pub vocabulary: Arc<Vocabulary>,
+    pub roster: Roster,
+    pub scoring: Scoring,
+    /// Pairs that the team taught to be unlike.
+    apart: Vec<(SkillId, SkillId)>,
+    lists: Arc<dyn Lists>,
+    cache: columns::Cache,
+}
+
+impl Ranker {
+    pub fn new(
+        vocabulary: Arc<Vocabulary>,
+        roster: Roster,
+        scoring: Scoring,
+        lessons: &[Lesson],
+        lists: Arc<dyn Lists>,
+    ) -> Self {
+        let pair = |lesson: &Lesson| match lesson {
+            Lesson::Apart(one, other) => vocabulary.named(one).zip(vocabulary.named(other)),
+            Lesson::KindOf { .. } => None,
+        };
+        Self {
+            apart: lessons.iter().filter_map(pair).collect(),
+            cache: columns::Cache::new(roster.positions()),
+            vocabulary,
+            roster,
+            scoring,
+            lists,
+        }
+    }
+
+    /// The first `count` people. Nobody who scores 0 is among them.
+    pub fn rank(&self, query: &Query, count: usize, today: Date) -> Result<Ranking> {
+        let columns = self.columns(query.criteria.iter().map(|criterion| &criterion.target))?;
+        let verdicts: Vec<_> =
+            query.all_filters().iter().map(|filter| self.verdicts(filter, today)).collect::<Result<_>>()?;
+        let shown = (!query.hidden.is_empty()).then(|| self.all_but(&query.hidden));
+        let weighted = columns
+            .iter()
+            .zip(&query.criteria)
+            .map(|(column, criterion)| (&column.bytes[..], u16::from(criterion.weight.min(FULL_WEIGHT))));
+        let verdicts = verdicts.iter().map(|column| &column.bytes[..]).chain(shown.as_deref()).collect();
+        Ok(scan::Scan { query, columns: weighted.filter(|&(_, weight)| weight > 0).collect(), verdicts, count }
+            .run(&self.roster))
+    }
+
+    /// Everyone who passes the filters, with those who score 0 last.
+    pub fn rank_everyone(&self, query: &Query, today: Date) -> Result<Vec<Ranked>> {
+        let mut people = self.rank(query, usize::MAX, today)?.people;
+        let mut verdicts = self.all_but(&query.hidden);
+        for filter in query.all_filters() {
+            verdicts
+                .iter_mut()
+                .zip(&self.verdicts(&filter, today)?.bytes)
+                .for_each(|(verdict, &own)| *verdict = own.min(*verdict));
+        }
+        people.iter().for_each(|ranked| verdicts[ranked.position] = NO);
+        let least = if query.includes_unknown { UNKNOWN } else { YES };
+        let mut rest: Vec<usize> = (0..verdicts.len()).filter(|&position| verdicts[position] >= least).collect();
+        rest.sort_by_key(|&position| std::cmp::Reverse(self.roster.tie_key_at(position)));
+        people.extend(rest.into_iter().map(|position| Ranked { position, score: 0.0 }));
+        Ok(people)
+    }
+
+    /// Does a byte of a skill's column stand for having the skill itself?
+    pub fn is_met(&self, score: u8) -> bool {
+        f32::from(score) >= 255.0 * if self.scoring == Scoring::Paper { 1.0 } else { HAS_IT }
+    }
+
+    fn all_but(&self, hidden: &[PersonKey]) -> Vec<u8> {
+        let hidden: rustc_hash::FxHashSet<PersonKey> = hidden.iter().copied().chain([crate::pool::VACANT]).collect();
+        self.roster.keys().map(|key| if hidden.contains(&key) { NO } else { YES }).collect()
+    }
+
+    /// How many people have the thing itself.
+    pub fn count_having(&self, target: &Target, today: Date) -> Result<usize> {
+        let verdicts = self.verdicts(&Filter::With(target.clone()), today)?;
+        Ok(verdicts
+            .bytes
+            .iter()
+            .zip(self.roster.keys())
+            .filter(|&(&verdict, key)| verdict == YES && key != crate::pool::VACANT)
+            .count())
+    }
+
+    /// Empties the cache, so that a benchmark can time a new search.
+    pub fn forget_columns(&self) {
+        self.cache.clear();
+    }
+}

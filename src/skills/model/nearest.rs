@@ -1,0 +1,99 @@
+//! The ontology's skills as the student sees them. Built from labels alone, it suits any imported ontology.
+
+use rayon::prelude::*;
+
+use super::student::Student;
+use super::vectors::{DIMENSIONS, Packed, add_scaled, cosines, normalise, pack};
+use crate::ontology::{Kind, Ontology, SkillId};
+use crate::text::fold;
+
+/// How many skills, picked by their centre, have their labels looked at one by one.
+const SHORTLIST: usize = 40;
+const CENTRE_SHARE: f32 = 0.5;
+const LABEL_SHARE: f32 = 0.35;
+const LETTERS_SHARE: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Near {
+    pub skill: SkillId,
+    /// Near 1 for the same meaning, near 0 for none in common.
+    pub closeness: f32,
+}
+
+pub struct SkillSpace {
+    skills: Vec<SkillId>,
+    centres: Vec<Packed>,
+    labels: Vec<(Vec<Packed>, Vec<Trigrams>)>,
+}
+
+impl SkillSpace {
+    pub fn new(ontology: &Ontology, student: &Student) -> Self {
+        let skills: Vec<SkillId> = ontology
+            .skills()
+            .filter(|&skill| !ontology.is_role(skill) && ontology[skill].kind != Kind::Heading)
+            .collect();
+        let describe = |&skill: &SkillId| {
+            let (mut centre, mut vectors, mut trigrams) = ([0.0; DIMENSIONS], Vec::new(), Vec::new());
+            for (position, name) in ontology[skill].names.iter().enumerate() {
+                let vector = student.encode(&name.text);
+                add_scaled(&mut centre, &vector, if position == 0 { 3.0 } else { 1.0 });
+                vectors.push(pack(&vector));
+                trigrams.push(Trigrams::of(&name.text));
+            }
+            normalise(&mut centre);
+            (pack(&centre), (vectors, trigrams))
+        };
+        let (centres, labels) = skills.par_iter().map(describe).unzip();
+        Self { skills, centres, labels }
+    }
+
+    /// The skills nearest to the text, nearest first.
+    pub fn nearest(&self, student: &Student, text: &str) -> Vec<Near> {
+        let query = pack(&student.encode(text));
+        let mut best: Vec<(usize, f32)> = Vec::with_capacity(SHORTLIST + 1);
+        let mut floor = f32::MIN;
+        cosines(&query, &self.centres, |position, cosine| {
+            if cosine > floor {
+                best.insert(best.partition_point(|&(_, better)| better >= cosine), (position, cosine));
+                best.truncate(SHORTLIST);
+                floor = best.get(SHORTLIST - 1).map_or(floor, |&(_, last)| last);
+            }
+        });
+        let letters = Trigrams::of(text);
+        let refine = |(position, centre): (usize, f32)| {
+            let (vectors, trigrams) = &self.labels[position];
+            let mut label = 0.0_f32;
+            cosines(&query, vectors, |_, cosine| label = label.max(cosine));
+            let spelling = trigrams.iter().map(|other| letters.overlap(other)).fold(0.0, f32::max);
+            Near {
+                skill: self.skills[position],
+                closeness: CENTRE_SHARE * centre + LABEL_SHARE * label + LETTERS_SHARE * spelling,
+            }
+        };
+        let mut nearest: Vec<Near> = best.into_iter().map(refine).collect();
+        nearest.sort_by(|a, b| b.closeness.total_cmp(&a.closeness));
+        nearest
+    }
+}
+
+/// A text's runs of three letters, hashed into a small set.
+struct Trigrams([u64; 8]);
+
+impl Trigrams {
+    fn of(text: &str) -> Self {
+        let mut bits = [0; 8];
+        for run in [" ", &fold(text), " "].concat().as_bytes().windows(3).take(120) {
+            let bit = u32::from_le_bytes([run[0], run[1], run[2], 0]).wrapping_mul(0x9e37_79b1) >> 23;
+            bits[bit as usize / 64] |= 1 << (bit % 64);
+        }
+        Self(bits)
+    }
+
+    fn overlap(&self, other: &Self) -> f32 {
+        let count = |combine: fn(u64, u64) -> u64| {
+            self.0.iter().zip(other.0).map(|(&a, b)| combine(a, b).count_ones()).sum::<u32>() as f32
+        };
+        let shared = count(|a, b| a & b);
+        2.0 * shared / (count(|a, b| a | b) + shared).max(1.0)
+    }
+}
