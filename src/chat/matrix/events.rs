@@ -4,9 +4,8 @@ use matrix_sdk::ruma::UserId;
 use serde_json::{Value, json};
 
 use super::Matrix;
-use super::render::bare_emoji;
+use super::render::{Reactions, bare_emoji};
 use crate::chat::platform::{Incoming, Place, Platform, RemoteFile};
-use crate::dialogue::Action;
 use crate::workspace::journal::Journal;
 
 /// Is it the event by which the bot last came into the room? Nothing before that is for it.
@@ -86,7 +85,7 @@ impl Reader<'_> {
         let rest = self.without_salutation(body.trim_start(), mentions_bot);
         incoming.is_addressed |= mentions_bot || rest.is_some() || body.contains(self.own_id.as_str());
         incoming.text = rest.unwrap_or(body).replace(self.own_id.as_str(), "");
-        if let Some(name) = self.own_name.as_ref().filter(|_| mentions_bot) {
+        if let Some(name) = self.own_name.as_ref().filter(|_| mentions_bot && rest.is_none()) {
             incoming.text = incoming.text.replacen(name, "", 1);
         }
         Some(incoming)
@@ -100,13 +99,17 @@ impl Reader<'_> {
             let rest = bare.get(name.len()..).filter(|rest| {
                 bare[..name.len()].eq_ignore_ascii_case(name) && !rest.starts_with(char::is_alphanumeric)
             })?;
-            (mentions_bot || body.starts_with('@') || rest.starts_with([':', ',']))
+            // "@shortlister-test" and "@shortlister:other.example" are other people.
+            let is_longer_id = body.starts_with('@')
+                && rest.strip_prefix([':', '-', '_', '.']).is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+                && name != &self.own_id.as_str()[1..];
+            (!is_longer_id && (mentions_bot || body.starts_with('@') || rest.starts_with([':', ','])))
                 .then(|| rest.trim_start_matches([':', ',']))
         })
     }
 
     /// Where one of the bot's own messages in this room stands, and what reactions to it mean.
-    fn sent(&self, event: &str) -> Option<(Place, Vec<(String, Vec<Action>)>)> {
+    fn sent(&self, event: &str) -> Option<(Place, Reactions)> {
         let (thread, reactions) = self.journal.sent(event).ok()??;
         Some((
             Place::of_thread(&thread, Matrix::NAME).filter(|place| place.channel == self.room)?,

@@ -10,6 +10,7 @@ use matrix_sdk::authentication::matrix::MatrixSession;
 use matrix_sdk::config::RequestConfig;
 use matrix_sdk::encryption::EncryptionSettings;
 use matrix_sdk::encryption::recovery::RecoveryState;
+use matrix_sdk::reqwest::Method;
 
 use super::{failure, lasting};
 use crate::chat::platform::Failure;
@@ -17,6 +18,7 @@ use crate::settings::Settings;
 
 const FOLDER: &str = "matrix";
 const STORE: &str = "store";
+const KEYS: &str = "matrix-sdk-crypto.sqlite3";
 const SESSION: &str = "session.json";
 const RECOVERY_KEY: &str = "recovery-key";
 
@@ -43,7 +45,7 @@ async fn log_in(client: &Client, settings: &Settings) -> Result<(), Failure> {
         .map_err(failure)
 }
 
-/// The saved login, if it is this account's and its keys are still there: an old device cannot work with new keys.
+/// The saved login, if it is this account's.
 fn saved_session(settings: &Settings) -> Option<MatrixSession> {
     let folder = settings.data.join(FOLDER);
     let (homeserver, session): (String, MatrixSession) =
@@ -51,7 +53,7 @@ fn saved_session(settings: &Settings) -> Option<MatrixSession> {
     let (id, user) = (&session.meta.user_id, settings.matrix.user.as_deref()?);
     let is_same =
         homeserver == settings.matrix.homeserver.as_ref()?.0.as_str() && (id == user || id.localpart() == user);
-    (is_same && folder.join(STORE).join("matrix-sdk-crypto.sqlite3").exists()).then_some(session)
+    is_same.then_some(session)
 }
 
 pub(super) async fn connect(settings: &Settings) -> Result<Client, Failure> {
@@ -62,6 +64,11 @@ pub(super) async fn connect(settings: &Settings) -> Result<Client, Failure> {
     {
         tracing::warn!("Matrix has logged the bot's device out, so it logs in as a new one");
         saved = None;
+    }
+    // An old device cannot work with new keys. If it stayed, clients would go on sending it theirs.
+    if let Some(session) = saved.take_if(|_| !folder.join(STORE).join(KEYS).exists()) {
+        tracing::warn!("the keys of the bot's device are gone, so it logs in as a new one");
+        is_accepted(Method::POST, "logout", &session, settings).await?;
     }
     if saved.is_none() {
         _ = std::fs::remove_file(folder.join(SESSION));
@@ -91,11 +98,20 @@ pub(super) async fn connect(settings: &Settings) -> Result<Client, Failure> {
 }
 
 async fn is_still_valid(session: &MatrixSession, settings: &Settings) -> Result<bool, Failure> {
-    // A bare request, since a client that restored the session would publish keys of its own for the device.
+    is_accepted(Method::GET, "account/whoami", session, settings).await
+}
+
+/// A bare request, since a client that restored the session would publish keys of its own for the device.
+async fn is_accepted(
+    method: Method,
+    path: &str,
+    session: &MatrixSession,
+    settings: &Settings,
+) -> Result<bool, Failure> {
     let homeserver = settings.matrix.homeserver.as_ref().map_or("", |url| url.0.as_str().trim_end_matches('/'));
     let client = matrix_sdk::reqwest::Client::builder().timeout(Duration::from_secs(30)).build().map_err(lasting)?;
     let answer = client
-        .get(format!("{homeserver}/_matrix/client/v3/account/whoami"))
+        .request(method, format!("{homeserver}/_matrix/client/v3/{path}"))
         .bearer_auth(&session.tokens.access_token)
         .send()
         .await;

@@ -6,15 +6,17 @@ mod render;
 mod sync;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use matrix_sdk::attachment::AttachmentConfig;
+use matrix_sdk::attachment::{AttachmentConfig, AttachmentInfo, BaseFileInfo, BaseImageInfo};
 use matrix_sdk::media::{MediaFormat, MediaRequestParameters};
 use matrix_sdk::room::reply::{EnforceThread, Reply};
 use matrix_sdk::ruma::events::Mentions;
 use matrix_sdk::ruma::events::room::MediaSource;
+use matrix_sdk::ruma::events::room::join_rules::JoinRule;
 use matrix_sdk::ruma::events::room::message::{AddMentions, ReplyWithinThread};
-use matrix_sdk::ruma::{EventId, OwnedTransactionId, RoomId, UserId};
+use matrix_sdk::ruma::{EventId, OwnedTransactionId, RoomId, UInt, UserId};
 use matrix_sdk::{Client, Room, RoomMemberships};
 
 pub use login::diagnose;
@@ -33,8 +35,14 @@ pub struct Matrix {
 
 pub(super) async fn run(mut shared: Shared) -> Result<()> {
     let workspace = shared.engine.workspace.clone();
+    let connect = async {
+        let client = persist("reaching Matrix", || login::connect(&workspace.settings)).await?;
+        // The hub starts on what was left unanswered, and must know who is in each room by now.
+        persist("syncing with Matrix", || sync::sync(&client, Duration::ZERO)).await?;
+        anyhow::Ok(client)
+    };
     let client = tokio::select! {
-        client = persist("reaching Matrix", || login::connect(&workspace.settings)) => client.context("cannot log in to Matrix")?,
+        client = connect => client.context("cannot log in to Matrix")?,
         _ = shared.stop.wait_for(|stop| *stop) => return Ok(()),
     };
     let hub = Hub::start(
@@ -59,6 +67,22 @@ fn failure(error: impl Into<matrix_sdk::Error>) -> Failure {
 
 fn lasting(error: impl Into<anyhow::Error>) -> Failure {
     Failure::Lasting(error.into())
+}
+
+/// Can people read the room without being invited? Then it does not matter who is in it now.
+fn is_open(room: &Room) -> bool {
+    room.join_rule().is_some_and(|rule| !matches!(rule, JoinRule::Invite | JoinRule::Knock | JoinRule::Private))
+        || room.history_visibility().is_some_and(|visibility| visibility.as_str() == "world_readable")
+}
+
+/// Clients show a file's size, and lay a picture out, before they download it.
+fn file_info(bytes: &[u8]) -> AttachmentInfo {
+    let size = UInt::new(bytes.len() as u64);
+    if !bytes.starts_with(b"\x89PNG") {
+        return AttachmentInfo::File(BaseFileInfo { size });
+    }
+    let number_at = |start: usize| Some(UInt::from(u32::from_be_bytes(*bytes.get(start..)?.first_chunk()?)));
+    AttachmentInfo::Image(BaseImageInfo { width: number_at(16), height: number_at(20), size, ..Default::default() })
 }
 
 impl Matrix {
@@ -91,10 +115,7 @@ impl Platform for Matrix {
 
     async fn audience(&self, incoming: &Incoming) -> Result<Audience, Failure> {
         let room = self.room(&incoming.place.channel)?;
-        // Anyone may join a public room and read its past, whoever is in it now.
-        let is_open = room.is_public() == Some(true)
-            || room.history_visibility().is_some_and(|visibility| visibility.as_str() == "world_readable");
-        Ok(Audience { members: Some(self.others_in(&room).await?).filter(|_| !is_open), ..Audience::default() })
+        Ok(Audience { members: Some(self.others_in(&room).await?).filter(|_| !is_open(&room)), ..Audience::default() })
     }
 
     async fn fetch(&self, file: &RemoteFile) -> Result<(String, Vec<u8>), Failure> {
@@ -109,17 +130,16 @@ impl Platform for Matrix {
             .media()
             .get_media_content(&MediaRequestParameters { source, format: MediaFormat::File }, false)
             .await
-            .map_err(failure)?;
+            .map_err(|error| match failure(error) {
+                Failure::Lasting(cause) => lasting(cause.context("it could not be downloaded or decrypted")),
+                passing => passing,
+            })?;
         Ok((file.name.clone(), bytes))
     }
 
     async fn private_place(&self, user: &str) -> Result<Place, Failure> {
         let place = |room: &Room| Place { channel: room.room_id().to_string(), root: None, is_direct: true };
-        for room in self
-            .client
-            .joined_rooms()
-            .iter()
-            .filter(|room| room.active_members_count() <= 2 && room.is_public() != Some(true))
+        for room in self.client.joined_rooms().iter().filter(|room| room.active_members_count() <= 2 && !is_open(room))
         {
             if self.others_in(room).await? == [user] {
                 return Ok(place(room));
@@ -150,6 +170,7 @@ impl Platform for Matrix {
                 let reply = place.root.as_deref().map(EventId::parse).transpose().map_err(lasting)?.map(in_thread);
                 let config = AttachmentConfig {
                     txn_id: Some(transaction),
+                    info: Some(file_info(&file.bytes)),
                     mentions: Some(Mentions::new()),
                     reply,
                     ..AttachmentConfig::new()

@@ -47,8 +47,10 @@ pub(super) fn bare_emoji(key: &str) -> String {
     key.chars().filter(|c| !matches!(c, '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}')).collect()
 }
 
-/// What each reaction to the message would ask for.
-pub(super) fn reactions(paragraphs: &[Paragraph], next_steps: &[Button]) -> Vec<(String, Vec<Action>)> {
+/// What each reaction to a message would ask for.
+pub(super) type Reactions = Vec<(String, Vec<Action>)>;
+
+pub(super) fn reactions(paragraphs: &[Paragraph], next_steps: &[Button]) -> Reactions {
     let keycap = |number: usize| if number == 10 { "🔟".to_owned() } else { format!("{number}\u{20e3}") };
     let mut reactions = Vec::new();
     for buttons in paragraphs.iter().map(|paragraph| &paragraph.buttons[..]) {

@@ -1,17 +1,19 @@
 //! Follows the rooms. A sync only says where something happened: events are then read back to the bot's own cursor.
 //!
 //! The SDK saves its sync token before anything is handled, and a sync may leave events out, so neither is relied on.
+//! Nothing later than the sync is read, so a message is never judged by an older list of the room's members.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use matrix_sdk::Room;
 use matrix_sdk::config::SyncSettings;
 use matrix_sdk::room::MessagesOptions;
 use matrix_sdk::ruma::OwnedRoomId;
 use matrix_sdk::ruma::api::client::membership::leave_room;
+use matrix_sdk::sync::SyncResponse;
+use matrix_sdk::{Client, Room};
 use serde_json::Value;
 use tokio::task::block_in_place;
 
@@ -28,6 +30,10 @@ const LONG_POLL: Duration = Duration::from_secs(30);
 const KEY_PATIENCE: Duration = Duration::from_secs(5);
 const MOST_MISSED_EVENTS: usize = 20_000;
 
+pub(super) async fn sync(client: &Client, wait: Duration) -> Result<SyncResponse, Failure> {
+    client.sync_once(SyncSettings::new().timeout(wait)).await.map_err(failure)
+}
+
 pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
     let (client, journal) = (&hub.platform.client, &hub.platform.journal);
     let first_start = format!("matrix started {}", hub.platform.own_id());
@@ -39,14 +45,9 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
         } else {
             Duration::from_millis(if behind.is_some() { 500 } else { 0 })
         };
-        let sync = || async {
-            client
-                .sync_once(SyncSettings::new().timeout(wait))
-                .await
-                .map_err(failure)
-                .inspect_err(|_| hub.metrics.set_connected(Matrix::NAME, false))
-        };
-        let response = persist("syncing with Matrix", sync)
+        let attempt =
+            || async { sync(client, wait).await.inspect_err(|_| hub.metrics.set_connected(Matrix::NAME, false)) };
+        let response = persist("syncing with Matrix", attempt)
             .await
             .context("Matrix has ended the bot's session; start it again to log in")?;
         let rooms =
@@ -54,7 +55,7 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
         if journal.cursor(&first_start)?.is_none() {
             // What was said before the bot first ran was not said to it.
             for room in client.joined_rooms() {
-                let latest = persist("reading a room", || page(&room, None, 1))
+                let latest = persist("reading a room", || page(&room, &response.next_batch, 1))
                     .await
                     .ok()
                     .and_then(|(events, _)| Some(events.first()?["event_id"].as_str()?.to_owned()));
@@ -76,7 +77,7 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
             let outcome = if room.state() == matrix_sdk::RoomState::Invited {
                 follower.answer_invitation(&room).await
             } else {
-                follower.catch_up(&room).await
+                follower.catch_up(&room, &response.next_batch).await
             };
             match outcome {
                 Ok(true) => continue,
@@ -94,9 +95,9 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
 }
 
 /// Events, newest first and decrypted where that is possible, and where the next page starts.
-async fn page(room: &Room, from: Option<String>, limit: u32) -> Result<(Vec<Value>, Option<String>), Failure> {
+async fn page(room: &Room, from: &str, limit: u32) -> Result<(Vec<Value>, Option<String>), Failure> {
     let mut options = MessagesOptions::backward();
-    (options.from, options.limit) = (from, limit.into());
+    (options.from, options.limit) = (Some(from.to_owned()), limit.into());
     let page = room.messages(options).await.map_err(failure)?;
     Ok((page.chunk.iter().filter_map(|event| serde_json::from_str(event.raw().json().get()).ok()).collect(), page.end))
 }
@@ -120,21 +121,19 @@ impl Follower<'_> {
     }
 
     /// Stores every event since the cursor, or since the bot's latest invitation. False if some must wait for a key.
-    async fn catch_up(&mut self, room: &Room) -> Result<bool, Failure> {
+    async fn catch_up(&mut self, room: &Room, synced_to: &str) -> Result<bool, Failure> {
         let stored = |error| Failure::Passing(error, None);
         let (matrix, room_id) = (&self.hub.platform, room.room_id());
         let cursor = block_in_place(|| matrix.journal.cursor(room_id.as_str())).map_err(stored)?;
         let is_known = |event: &Value| {
             event["event_id"].as_str() == cursor.as_deref() || is_entry(event, matrix.own_id().as_str())
         };
-        let (mut missed, mut from, mut limit) = (Vec::new(), None, 5);
+        let (mut missed, mut from, mut limit) = (Vec::new(), synced_to.to_owned(), 5);
         while missed.len() < MOST_MISSED_EVENTS {
-            let (events, next) = page(room, from, limit).await?;
-            let is_last = next.is_none() || events.iter().any(is_known);
+            let (events, next) = page(room, &from, limit).await?;
+            let next = next.filter(|_| !events.iter().any(is_known));
             missed.extend(events.into_iter().take_while(|event| !is_known(event)));
-            if is_last {
-                break;
-            }
+            let Some(next) = next else { break };
             (from, limit) = (next, 100);
         }
         let own_name = room
