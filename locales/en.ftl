@@ -49,7 +49,7 @@ help =
     Filter: "SQL is a must", "no PHP people", "3+ years", "in Lyon".
     Understand: "why #2", "compare 1 and 3", "how many have Kafka?", "status".
     Keep: "shortlist 2", "note on #2: …", "send me #2's CV", "export".
-    Move: "more", "undo", "restart".
+    Move: "more", "undo", "restart". On Matrix, reacting with 2️⃣ asks "why #2".
     Your own words work too, in English or French, and several requests in one message.
 
 ## What was understood
@@ -198,8 +198,9 @@ both-under = both come under "{ $group }"
 narrower = { $held } comes under { $wanted }.
 implies = { $held } implies { $wanted }.
 broader = { $held } is the broader field that { $wanted } belongs to.
-accompanies = "{ $held }" often goes with { $wanted } in this pool's resumes.
-resembles = The language model finds the title "{ $held }" similar to { $wanted }.
+accompanies = Uses words that go with { $wanted } in the offer or in this pool: { $held }.
+supported = Also uses words that go with it: { $held }.
+resembles = The title "{ $held }" shares words with { $wanted }.
 same-skill = { $held } and { $wanted } are the same skill.
 unrelated = { $held } is not close to { $wanted }.
 would-score = Someone with only { $held } would score { $percent }% on { $wanted }.
@@ -284,6 +285,7 @@ export-columns = Rank, Id, Name, Score, Reason, Shortlisted, Status, Notes, Year
 ## Searches
 
 undone = Undone.
+marks-undone = Undone: the shortlist and its notes are as they were before.
 nothing-to-undo = There is nothing to undo.
 restarted = Back to the first criteria.{ $shortlisted ->
         [0] {""}
@@ -322,11 +324,11 @@ not-in-ontology = "{ $skill }" is not a skill that I know, so I cannot learn tha
 ## Files
 
 no-file = I have no file from this thread. Drop one here first.
-file-failed = { $file }: { $cause }.
+file-failed = "{ $file }": { $cause }.
 more-failures = And { $count } more.
 imported = Read: { $read }. New: { $added }. Updated: { $updated }. Duplicates: { $duplicates }. Unreadable: { $failed }.
-table-seen = { $file } has { $rows } rows. I would read { $columns }, and keep { $kept } other columns to filter on. Duplicates: { $duplicates }. Unreadable: { $failed }.
-table-not-people = { $file } has { $rows } rows, and no column that I recognise as a name or skills.
+table-seen = "{ $file }" has { $rows } rows. I would read { $columns }, and keep { $kept } other columns to filter on. Duplicates: { $duplicates }. Unreadable: { $failed }.
+table-not-people = "{ $file }" has { $rows } rows, and no column that I recognise as a name or skills.
 table-hint = If these are past decisions to learn from, tell me the outcome column.
 column-as = "{ $column }" as { $meaning ->
         [Id] the id

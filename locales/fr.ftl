@@ -199,8 +199,9 @@ both-under = les deux relèvent du domaine « { $group } »
 narrower = { $held } relève de { $wanted }.
 implies = { $held } implique { $wanted }.
 broader = { $held } est le domaine plus large dont relève { $wanted }.
-accompanies = « { $held } » accompagne souvent { $wanted } dans les CV de ce vivier.
-resembles = Selon le modèle de langue, l’intitulé « { $held } » ressemble à { $wanted }.
+accompanies = Emploie des mots qui accompagnent { $wanted } dans l’offre ou dans ce vivier : { $held }.
+supported = Emploie aussi des mots qui l’accompagnent : { $held }.
+resembles = L’intitulé « { $held } » a des mots en commun avec { $wanted }.
 same-skill = { $held } et { $wanted } sont la même compétence.
 unrelated = { $held } n’est pas proche de { $wanted }.
 would-score = Avec seulement { $held }, un profil obtiendrait { $percent } % sur { $wanted }.
@@ -285,6 +286,7 @@ export-columns = Rang, Identifiant, Nom, Score, Motif, Sélection, Statut, Notes
 ## Searches
 
 undone = C’est annulé.
+marks-undone = C’est annulé : la sélection et ses notes sont comme avant.
 nothing-to-undo = Il n’y a rien à annuler.
 restarted = Retour aux critères de départ.{ $shortlisted ->
         [0] {""}
@@ -323,7 +325,7 @@ not-in-ontology = Je ne connais pas la compétence « { $skill } » : je ne p
 ## Files
 
 no-file = Je n’ai aucun fichier dans ce fil. Déposez-en un d’abord.
-file-failed = { $file } : { $cause }.
+file-failed = « { $file } » : { $cause }.
 more-failures = Et { $count } de plus.
 imported = Lus : { $read }. Nouveaux : { $added }. Mis à jour : { $updated }. Doublons : { $duplicates }. Illisibles : { $failed }.
 table-seen = Lignes dans { $file } : { $rows }. Je lirais { $columns }. Autres colonnes gardées pour filtrer : { $kept }. Doublons : { $duplicates }. Illisibles : { $failed }.

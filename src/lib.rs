@@ -11,6 +11,7 @@ pub mod cli;
 pub mod dialogue;
 pub mod documents;
 pub mod engine;
+pub mod evaluation;
 pub mod ontology;
 pub mod pool;
 mod progress;

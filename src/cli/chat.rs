@@ -36,7 +36,7 @@ pub(super) fn run(arguments: Arguments, mut settings: Settings, output: &mut Out
     if arguments.demo {
         workspace.import_files("demo", &[("demo.jsonl".into(), DEMO_RESUMES.into())], &ProgressBar::hidden())?;
     }
-    workspace.apply_retention()?;
+    super::pool::apply_retention(&workspace)?;
     let engine = Engine::open(workspace.clone(), Seat::Terminal)?;
     let terminal = Terminal { engine: &engine, files: arguments.files };
     if output.is_json {

@@ -34,7 +34,7 @@ fn column(text: &str) -> Result<(Meaning, String), String> {
 }
 
 pub(super) fn run(arguments: Arguments, workspace: &Workspace, output: &mut Output) -> Result<()> {
-    workspace.apply_retention()?;
+    super::pool::apply_retention(workspace)?;
     let summary = workspace.import(&arguments.paths, &arguments.columns, &crate::progress::bytes("Importing"))?;
     if !summary.failed.is_empty() {
         output.fail();

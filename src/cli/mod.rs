@@ -3,6 +3,7 @@
 mod audit;
 mod chat;
 mod doctor;
+mod eval;
 mod import;
 mod model;
 mod ontology;
@@ -87,6 +88,9 @@ enum Command {
         after_help = "Examples:\n  shortlister audit demographics.csv\n  shortlister audit demographics.csv --model model.json --table intake.csv"
     )]
     Audit(audit::Arguments),
+    /// Measure the ranking on a set of careers, beside the paper's method and baselines
+    #[command(after_help = "Example:\n  shortlister eval careers.jsonl --report evaluation.html")]
+    Eval(eval::Arguments),
     /// Print the decision log: who asked what and when, and who was listed
     #[command(after_help = "Example:\n  shortlister log --since 2027-01-01 --json")]
     Log {
@@ -165,6 +169,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<()> {
         Command::Pool(command) => pool::run(command, &workspace()?, output),
         Command::Screen(command) => screen::run(command, &settings()?, output),
         Command::Audit(arguments) => audit::run(arguments, &settings()?, output),
+        Command::Eval(arguments) => eval::run(arguments, output),
         Command::Log { since } => operate::log(since, &workspace()?, output),
         Command::Backup { file } => operate::backup(&file, &workspace()?, output),
         Command::Restore { file, replace } => operate::restore(&file, replace, &settings()?, output),

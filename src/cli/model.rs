@@ -24,8 +24,10 @@ pub(super) enum Command {
         after_help = "Example:\n  shortlister model train-messages models/messages/*.txt --out models/messages.bin"
     )]
     TrainMessages {
+        /// Files of labelled messages, in the format of models/messages/README.md
         #[arg(required = true)]
         examples: Vec<PathBuf>,
+        /// Where to write the model
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },

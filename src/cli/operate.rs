@@ -53,6 +53,12 @@ pub(super) fn log(since: Option<jiff::civil::Date>, workspace: &Workspace, outpu
 }
 
 pub(super) fn backup(file: &Path, workspace: &Workspace, output: &Output) -> Result<()> {
+    let folder = workspace.settings.data.display();
+    let revisions = workspace.pool.revisions()?;
+    anyhow::ensure!(
+        revisions.people > 0 || revisions.ontology > 0,
+        "{folder} holds nothing yet; is it the right data folder?"
+    );
     let skipped = workspace.backup(file)?;
     let remark =
         if skipped.is_empty() { "" } else { " The terminal's own threads are left out, since a chat has them open." };

@@ -69,6 +69,9 @@ pub(super) fn run(command: Command, workspace: &Workspace, output: &Output) -> R
         Command::Stats => stats(workspace, output),
         Command::Correct { who, add, remove } => {
             let (mut person, vocabulary) = (find(workspace, &who.person)?, workspace.vocabulary()?);
+            for unknown in add.iter().filter(|typed| vocabulary.spelled(typed).is_none()) {
+                eprintln!("The ontology lacks {unknown:?}, so it is kept as a phrase.");
+            }
             let label = |typed: &String| {
                 vocabulary
                     .spelled(typed)
@@ -85,6 +88,7 @@ pub(super) fn run(command: Command, workspace: &Workspace, output: &Output) -> R
             show(&person)
         }
         Command::Export { who, out } => {
+            anyhow::ensure!(!out.exists(), "{} exists already", out.display());
             export(workspace, &find(workspace, &who.person)?, &out)
                 .with_context(|| format!("cannot write {}", out.display()))?;
             output.print(&json!({"path": out}), || format!("Wrote {}.", out.display()))
@@ -264,4 +268,12 @@ fn export(workspace: &Workspace, person: &Person, path: &Path) -> Result<()> {
         zip.write_all(&bytes)?;
     }
     Ok(zip.finish().map(drop)?)
+}
+
+pub(super) fn apply_retention(workspace: &Workspace) -> Result<()> {
+    let erased = workspace.apply_retention()?;
+    if erased > 0 {
+        eprintln!("People erased because their retention period is over: {erased}.");
+    }
+    Ok(())
 }

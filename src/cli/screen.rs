@@ -41,6 +41,7 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct Train {
+    /// Past applicants, one a row, as CSV or XLSX
     table: PathBuf,
     /// The column with the outcome
     #[arg(long, value_name = "COLUMN")]
@@ -48,6 +49,7 @@ pub(super) struct Train {
     /// The outcome that means selected
     #[arg(long, value_name = "VALUE")]
     positive: String,
+    /// Where to write the model
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
     /// Also write an HTML report with plots
@@ -59,8 +61,10 @@ pub(super) struct Train {
     /// Use a column that looks like an identifier or a give-away. A protected one cannot be kept
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
+    /// Leave a column out
     #[arg(long, value_name = "COLUMN")]
     ignore: Vec<String>,
+    /// The same seed gives the same model
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }

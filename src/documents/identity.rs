@@ -80,6 +80,8 @@ fn name(opening: &[&str], text: &str, email: Option<&str>, known: &impl Gazettee
             && written.iter().all(|word| {
                 !NOT_NAMES.has(word) && word.case != Case::Number && (word.case != Case::Lower || PARTICLES.has(word))
             })
+            // "Google HQ" is a workplace, where "ADA LI" and "Jean DUPONT" are people.
+            && !(written[0].case == Case::Title && written.iter().any(|word| word.case == Case::Upper && word.span().len() == 2))
             && !piece.contains(['@', '&']);
         (is_name && sections::heading(piece).is_none()).then(|| one_line(piece, 60))
     };
@@ -119,7 +121,13 @@ fn town(line: &str, name: Option<&str>, known: &impl Gazetteer) -> Option<String
             && known.is_town(part)
             && !known.is_trade(part)
     };
-    let cell = cells(line).find(|cell| cell.len() <= 70 && !cell.contains('@') && cell.split(',').any(is_town))?;
+    // "Mobile:" is a label, and in a resume whose name is unknown a lone "Alice" may be that name.
+    let is_address = |cell: &str| {
+        cell.len() <= 70
+            && !cell.contains(['@', ':', '+'])
+            && (cell.contains(',') || (name.is_some() && cell != "Mobile"))
+    };
+    let cell = cells(line).find(|cell| is_address(cell) && cell.split(',').any(is_town))?;
     let from_town: Vec<&str> = cell.split(',').skip_while(|part| !is_town(part)).collect();
     Some(one_line(from_town.join(",").trim_matches(|c: char| !c.is_alphabetic()), 80))
 }

@@ -19,6 +19,8 @@ pub struct FoundJob {
     pub title_places: Vec<Range<usize>>,
     /// The whole entry, header included.
     pub span: Range<usize>,
+    /// The line with the dates.
+    header: Range<usize>,
 }
 
 /// `has_role` says whether a line names a job title.
@@ -63,7 +65,13 @@ fn in_section(text: &str, section: Range<usize>, is_work: bool, has_role: impl F
         title_places
             .extend(line_spans(text, line.end..section.end).take(2).take_while(|line| line.len() <= LONGEST_HEADER));
         floor = line.end;
-        jobs.push(FoundJob { start: dated.start, end: dated.end, title_places, span: start..section.end });
+        jobs.push(FoundJob {
+            start: dated.start,
+            end: dated.end,
+            title_places,
+            span: start..section.end,
+            header: line,
+        });
     }
     jobs
 }
@@ -83,7 +91,16 @@ fn starts_a_job(
     let is_prose = last_word.starts_with(char::is_lowercase)
         && !matches!(last_word, "from" | "de" | "du")
         && after.trim_start().starts_with(|c: char| c.is_lowercase() || c == '.');
-    if before.len() > LONGEST_HEADER || is_prose {
+    let is_plain_word = |word: &&str| word.len() > 3 && word.starts_with(char::is_lowercase);
+    let plain_words = |part: &str| part.split_whitespace().filter(is_plain_word).count();
+    // So is "Ran the purchasing desk during the move from May 2013 - July 2013." A header may be in lower case, though.
+    let is_sentence = has_letters(before)
+        && match plain_words(before) {
+            0 => plain_words(after) >= 3 && last_word.starts_with(char::is_lowercase),
+            1 | 2 => text[line.clone()].trim_end().ends_with('.') || (!has_month && !has_role(before)),
+            _ => text[line.clone()].trim_end().ends_with('.') || !has_month || !has_role(before),
+        };
+    if before.len() > LONGEST_HEADER || is_prose || is_sentence {
         return false;
     }
     if !dated.is_range {
@@ -124,6 +141,15 @@ fn short_lines_before(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
 }
 
 impl FoundJob {
+    /// Some resumes list their jobs twice, once in brief and once in full.
+    pub fn repeats(&self, earlier: &Self, text: &str) -> bool {
+        let header = |job: &Self| text[job.header.clone()].trim();
+        self.start.is_some()
+            && self.end.is_some()
+            && header(self) == header(earlier)
+            && self.span.start > earlier.span.end
+    }
+
     /// The part of the header that names a role or, failing that, its first words.
     pub fn title<'a>(&self, text: &'a str, has_role: impl Fn(&str) -> bool) -> Option<&'a str> {
         const SEPARATORS: [&str; 9] = [",", "|", "\t", " - ", " – ", " — ", " at ", " chez ", " @ "];
@@ -140,6 +166,9 @@ impl FoundJob {
             .into_iter()
             .map(tidy)
             .filter(|piece| piece.contains(char::is_alphabetic) && piece.len() <= LONGEST_HEADER / 2);
-        pieces.clone().find(|piece| has_role(piece)).or_else(|| pieces.next())
+        let could_be_one = |piece: &&str| {
+            piece.starts_with(char::is_uppercase) && piece.len() > 2 && !crate::text::Town::exists(piece)
+        };
+        pieces.clone().find(|piece| has_role(piece)).or_else(|| pieces.find(could_be_one))
     }
 }

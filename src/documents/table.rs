@@ -102,11 +102,13 @@ pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
             .from_reader(text.as_bytes());
         reader.into_records().map_while(Result::ok)
     };
-    // The right separator gives the most rows of one same width.
+    // The right separator gives the most rows of one same width, and leaves no half of a quoted cell.
     let agreement = |&separator: &u8| {
-        let widths: Vec<usize> =
-            rows(separator).take(OPENING_ROWS).map(|row| row.len()).filter(|&width| width > 1).collect();
-        widths.iter().map(|width| (widths.iter().filter(|other| *other == width).count(), *width)).max()
+        let opening: Vec<csv::StringRecord> = rows(separator).take(OPENING_ROWS).collect();
+        let torn = opening.iter().filter(|row| row.iter().any(|cell| cell.matches('"').count() % 2 == 1)).count();
+        let widths: Vec<usize> = opening.iter().map(|row| row.len()).filter(|&width| width > 1).collect();
+        let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
+        widths.iter().map(|width| (OPENING_ROWS + alike(width) - torn, *width)).max()
     };
     let separator = [b'|', b';', b'\t', b','].into_iter().max_by_key(agreement).unwrap_or(b',');
     let mut all = Vec::new();

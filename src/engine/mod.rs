@@ -92,14 +92,23 @@ impl Engine {
 
     /// Handling a message again after a crash gives the same reply and changes nothing more.
     pub fn answer(&self, request: &Request) -> Result<Answer> {
-        // The server refreshes its ranker in the background, so that no turn waits for that.
-        let ranker = if self.seat == Seat::Server { self.workspace.last_ranker() } else { self.workspace.ranker() }?;
-        let desk = StoreDesk::new(&self.workspace, request, ranker);
+        let desk = self.store_desk(request)?;
         let (actions, reply) = match self.sessions.pending(&request.key)? {
             Some(reply) => (Vec::new(), reply),
             None => self.take_turn(request, &desk)?,
         };
         Ok(Answer { message: word(&reply, &request.text, &desk, today())?, actions, query: reply.query })
+    }
+
+    /// The stores as the request's sender sees them.
+    pub fn desk<'a>(&'a self, request: &'a Request) -> Result<impl Desk + 'a> {
+        self.store_desk(request)
+    }
+
+    fn store_desk<'a>(&'a self, request: &'a Request) -> Result<StoreDesk<'a>> {
+        // The server refreshes its ranker in the background, so that no turn waits for that.
+        let ranker = if self.seat == Seat::Server { self.workspace.last_ranker() } else { self.workspace.ranker() }?;
+        Ok(StoreDesk::new(&self.workspace, request, ranker))
     }
 
     fn take_turn(&self, request: &Request, desk: &StoreDesk<'_>) -> Result<(Vec<Action>, Reply)> {

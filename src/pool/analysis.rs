@@ -13,20 +13,19 @@ use crate::text::{Word, words};
 
 /// The strength of a label in a structured field. Evidence in running text stays below it.
 pub const FULL: u8 = u8::MAX;
-/// Strengths come in 15 steps, because the index has one term for each strength of a phrase.
-const STEP: u8 = FULL / 15;
+/// Strengths come in steps, because the index has one term for each strength of a phrase.
+const STEP: u8 = 8;
 
-/// What one use in the latest job is worth. The other weights are relative to it.
-const LATEST_JOB: f32 = 1.0;
-const OLDEST_JOB: f32 = 0.7;
-/// A job is among the oldest once it ended this long before the person's latest.
-const FADING_MONTHS: f32 = 120.0;
+/// One use in the latest job weighs 1, and each job before it this share of the next.
+const FADING: f32 = 0.55;
+const OLDEST_JOB: f32 = 0.12;
+const OUTSIDE_JOBS: f32 = 0.1;
 const TITLE: f32 = 2.0;
-const OUTSIDE_JOBS: f32 = 0.5;
 /// The weight at which a resume of the usual length reaches half strength.
-const HALF_STRENGTH: f32 = 0.6;
-const USUAL_WORDS: f32 = 500.0;
-const LENGTH_EFFECT: f32 = 0.6;
+const HALF_STRENGTH: f32 = 3.0;
+/// A resume's length is the sum of its phrases' squared weights.
+const USUAL_LENGTH: f32 = 150.0;
+const LENGTH_EFFECT: f32 = 1.25;
 
 /// Everything that a score can rest on, for one person.
 pub struct Analysis<'a> {
@@ -34,6 +33,8 @@ pub struct Analysis<'a> {
     pub passages: Vec<Passage<'a>>,
     pub skills: FxHashMap<SkillId, Evidence>,
     pub phrases: FxHashMap<Phrase, Evidence>,
+    /// The phrases of job titles. Their strength, like a role's, is their share of the career.
+    pub title_phrases: FxHashMap<Phrase, Evidence>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,13 +54,19 @@ pub struct Evidence {
 impl<'a> Analysis<'a> {
     pub fn of(person: &'a Person, vocabulary: &Vocabulary) -> Self {
         let (jobs, passages) = passages(person, vocabulary);
-        let mut analysis = Self { skills: FxHashMap::default(), phrases: FxHashMap::default(), jobs, passages };
+        let (skills, phrases_found, title_phrases) = Default::default();
+        let mut analysis = Self { skills, phrases: phrases_found, title_phrases, jobs, passages };
         analysis.phrases.reserve(analysis.passages.iter().map(|passage| passage.text.len()).sum::<usize>() / 8);
         let own_name = words(person.resume.name.as_deref().unwrap_or_default());
-        let latest = analysis.jobs.iter().filter_map(Job::last_month).max();
-        let mut length = 0;
+        let recencies = recencies(&analysis.jobs);
+        let mut career = 0.0;
         for index in 0..analysis.passages.len() {
-            length += analysis.read(index, latest, &own_name, vocabulary);
+            let Passage { job, setting, .. } = analysis.passages[index];
+            // A headline stands for the job that the person has or wants.
+            let outside = if setting == Setting::Title { FADING } else { OUTSIDE_JOBS };
+            let recency = job.map_or(outside, |job| recencies[job]);
+            career += if setting == Setting::Title { TITLE * recency } else { 0.0 };
+            analysis.read(index, recency, &own_name, vocabulary);
         }
         for label in &person.corrections.removed {
             if let Some(skill) = vocabulary.named(label) {
@@ -67,25 +74,28 @@ impl<'a> Analysis<'a> {
             }
             phrases(&words(label)).last().map(|(phrase, _)| analysis.phrases.remove(&phrase));
         }
-        let half = HALF_STRENGTH * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / USUAL_WORDS);
-        for evidence in analysis.skills.values_mut().chain(analysis.phrases.values_mut()) {
-            let share = evidence.weight / (evidence.weight + half);
-            evidence.strength = if evidence.weight.is_infinite() {
-                FULL
-            } else {
-                (share * f32::from(FULL / STEP - 1)).ceil() as u8 * STEP
-            };
-        }
+        analysis.set_strengths(career, vocabulary);
         analysis
     }
 
-    /// Adds one passage's evidence, and returns how many words it counts for.
-    fn read(&mut self, index: usize, latest: Option<u16>, own_name: &[Word], vocabulary: &Vocabulary) -> usize {
+    fn set_strengths(&mut self, career: f32, vocabulary: &Vocabulary) {
+        // Each phrase counts once, so that repeating a word changes nothing at all. Whole numbers add up in any order.
+        let length: u64 = self.phrases.values().map(|found| (found.weight.min(1.0).powi(2) * 1024.0) as u64).sum();
+        let half = HALF_STRENGTH * ((length as f32 / 1024.0 + 3.0) / USUAL_LENGTH).powf(LENGTH_EFFECT);
+        let set = |evidence: &mut Evidence, is_title: bool| {
+            let share = evidence.weight / if is_title { career } else { evidence.weight + half };
+            let steps = (share.min(1.0) * f32::from(FULL / STEP)).round().max(1.0);
+            evidence.strength =
+                if evidence.weight.is_infinite() || (is_title && share > 0.99) { FULL } else { steps as u8 * STEP };
+        };
+        self.skills.iter_mut().for_each(|(&skill, evidence)| set(evidence, vocabulary.ontology.is_role(skill)));
+        self.phrases.values_mut().for_each(|evidence| set(evidence, false));
+        self.title_phrases.values_mut().for_each(|evidence| set(evidence, true));
+    }
+
+    /// Adds one passage's evidence.
+    fn read(&mut self, index: usize, recency: f32, own_name: &[Word], vocabulary: &Vocabulary) {
         let passage = self.passages[index].clone();
-        let recency = passage.job.map_or(OUTSIDE_JOBS, |job| {
-            let months_before = latest.zip(self.jobs[job].last_month()).map_or(0, |(latest, last)| latest - last);
-            LATEST_JOB - (LATEST_JOB - OLDEST_JOB) * (f32::from(months_before) / FADING_MONTHS).min(1.0)
-        });
         let weight = match passage.setting {
             Setting::Label => f32::INFINITY,
             Setting::Title => TITLE * recency,
@@ -98,7 +108,7 @@ impl<'a> Analysis<'a> {
                 sighting.add_to(&mut self.skills, skill, 0..passage.text.len());
             }
             if linked.is_known {
-                return 0;
+                return;
             }
         }
         let mut written = words(passage.text);
@@ -113,15 +123,16 @@ impl<'a> Analysis<'a> {
                 sighting.add_to(&mut self.skills, mention.skill, mention.span);
             }
         }
-        let before = self.phrases.len();
         for (phrase, span) in phrases(&written) {
             sighting.add_to(&mut self.phrases, phrase, span.clone());
             if passage.setting == Setting::Title {
-                sighting.add_to(&mut self.phrases, phrase.in_title(), span);
+                sighting.add_to(&mut self.title_phrases, phrase.in_title(), span);
             }
         }
-        // Length counts distinct phrases, so that repeating a word changes nothing at all.
-        self.phrases.len() - before
+    }
+
+    pub fn phrase(&self, phrase: Phrase) -> Option<&Evidence> {
+        self.phrases.get(&phrase).or_else(|| self.title_phrases.get(&phrase))
     }
 
     pub fn written(&self, evidence: &Evidence) -> &'a str {
@@ -135,6 +146,22 @@ impl<'a> Analysis<'a> {
     pub fn job_of(&self, evidence: &Evidence) -> Option<&Job<'a>> {
         self.passages[evidence.passage].job.map(|job| &self.jobs[job])
     }
+}
+
+/// Only the order of the jobs counts: dates would let age and career breaks into the score.
+fn recencies(jobs: &[Job<'_>]) -> Vec<f32> {
+    let mut order: Vec<usize> = (0..jobs.len()).collect();
+    // An undated job keeps its place behind the one written before it.
+    let ends: Vec<u16> = (jobs.iter())
+        .scan(u16::MAX, |previous, job| {
+            *previous = job.last_month().unwrap_or(*previous);
+            Some(*previous)
+        })
+        .collect();
+    order.sort_by_key(|&job| std::cmp::Reverse(ends[job]));
+    let mut recencies = vec![0.0; jobs.len()];
+    order.into_iter().zip(0..).for_each(|(job, later)| recencies[job] = FADING.powi(later).max(OLDEST_JOB));
+    recencies
 }
 
 /// A Ruby or a Julia gains nothing from her name. Single words stay, since Ruby may well write Ruby.
@@ -171,15 +198,16 @@ impl Sighting {
             last_job: None,
             is_outside_jobs: false,
         });
-        let is_repeat = if self.job.is_some() { evidence.last_job == self.job } else { evidence.is_outside_jobs };
+        let bit = self.job.and_then(|job| 1_u32.checked_shl(job as u32)).unwrap_or(0);
+        let is_repeat = match self.job {
+            Some(_) => evidence.jobs & bit != 0 || evidence.last_job == self.job,
+            None => evidence.is_outside_jobs,
+        };
         if !is_repeat || self.weight.is_infinite() {
             evidence.weight += self.weight;
         }
         match self.job {
-            Some(job) => {
-                evidence.last_job = self.job;
-                evidence.jobs |= 1_u32.checked_shl(job as u32).unwrap_or(0);
-            }
+            Some(_) => (evidence.last_job, evidence.jobs) = (self.job, evidence.jobs | bit),
             None => evidence.is_outside_jobs = true,
         }
         if self.weight > evidence.best_weight {

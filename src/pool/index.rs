@@ -186,7 +186,7 @@ fn document(person: StoredPerson, vocabulary: &Vocabulary) -> Result<(PersonKey,
     let profile = postcard::to_stdvec(&Profile::new(&person, &analysis))?;
     let mut document = TantivyDocument::with_capacity(profile.len() + 16 + 8 * analysis.phrases.len());
     document.add_u64(KEY, person.key.0.into());
-    for (phrase, evidence) in &analysis.phrases {
+    for (phrase, evidence) in analysis.phrases.iter().chain(&analysis.title_phrases) {
         document.add_u64(PHRASES, phrase.0 | u64::from(evidence.strength));
     }
     document.add_bytes(PROFILE, &profile);

@@ -8,6 +8,8 @@ use crate::documents::jobs;
 use crate::documents::sections::{self, Topic};
 use crate::skills::Vocabulary;
 
+const MOST_JOBS_COMPARED: usize = 32;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Job<'a> {
     pub title: Option<&'a str>,
@@ -73,13 +75,13 @@ impl Job<'_> {
         const USUAL_TENURE: u16 = 24;
         match self.end {
             Some(End::On(end)) => Some(end.ordinal()),
-            Some(End::Present) => None,
+            Some(End::Present) => Some(u16::MAX),
             None => self.start.map(|start| start.ordinal() + USUAL_TENURE),
         }
     }
 }
 
-/// A job's passages follow one another, its title first.
+/// A job's title comes before its other passages.
 pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<Job<'a>>, Vec<Passage<'a>>) {
     let resume = &person.resume;
     let (mut all_jobs, mut passages) = (Vec::new(), Vec::new());
@@ -101,6 +103,7 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
         add(&experience.text, Setting::Prose, job);
         experience.skills.iter().for_each(|label| add(label, Setting::Label, job));
     }
+    let mut entered: Vec<(&jobs::FoundJob, usize)> = Vec::new();
     let mut found = found.iter().peekable();
     for section in sections.iter().filter(|section| section.topic != Topic::Private) {
         let before_jobs = found.peek().map_or(section.span.end, |job| job.span.start.min(section.span.end));
@@ -115,6 +118,13 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
         }
         add(loose, Setting::Prose, None);
         while let Some(entry) = found.next_if(|job| job.span.start < section.span.end) {
+            if let Some(&(_, job)) =
+                entered.iter().take(MOST_JOBS_COMPARED).find(|(earlier, _)| entry.repeats(earlier, text))
+            {
+                add(&text[entry.span.clone()], Setting::Prose, Some(job));
+                continue;
+            }
+            entered.push((entry, all_jobs.len()));
             let (job, title) = (Some(all_jobs.len()), entry.title(text, has_role));
             all_jobs.push(Job { title, start: entry.start, end: entry.end });
             add(title.unwrap_or_default(), Setting::Title, job);

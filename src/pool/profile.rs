@@ -14,8 +14,6 @@ pub(super) struct Profile<'a> {
     pub tie_key: u32,
     pub skills: Vec<Held>,
     pub periods: Vec<Period>,
-    #[serde(borrow)]
-    pub titles: Vec<&'a str>,
     /// Imported columns, and the location under [`LOCATION`].
     #[serde(borrow)]
     pub fields: Vec<(&'a str, &'a str)>,
@@ -44,7 +42,6 @@ impl<'a> Profile<'a> {
                 .map(|(&skill, evidence)| Held { skill, strength: evidence.strength, jobs: evidence.jobs })
                 .collect(),
             periods: analysis.jobs.iter().map(Job::period).collect(),
-            titles: analysis.jobs.iter().filter_map(|job| job.title).collect(),
             fields: resume
                 .fields
                 .iter()

@@ -90,6 +90,18 @@ impl Roster {
         self.blocks.iter().flat_map(|block| &block.keys).copied()
     }
 
+    /// `count` people chosen by their tie keys, so that the order of import does not matter.
+    pub fn sample(&self, count: usize) -> Vec<PersonKey> {
+        let tie_keys = self.blocks.iter().flat_map(|block| block.tie_keys.iter().copied());
+        let mut people: Vec<(u32, PersonKey)> = tie_keys.zip(self.keys()).filter(|&(_, key)| key != VACANT).collect();
+        if people.len() > count {
+            people.select_nth_unstable(count);
+            people.truncate(count);
+        }
+        people.sort_unstable();
+        people.into_iter().map(|(_, key)| key).collect()
+    }
+
     pub fn highest_key(&self) -> PersonKey {
         self.highest_key
     }

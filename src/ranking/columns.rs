@@ -8,7 +8,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Ranker;
-use super::query::{Filter, Target};
+use super::mix::Mix;
+use super::query::{Criterion, Filter, Target};
 use super::sources::{Basis, Ramp, Source};
 use crate::lock;
 use crate::pool::{BLOCK, Block, Holders};
@@ -25,7 +26,8 @@ pub struct Column {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Score(Target),
+    /// With the offer's words that go with it.
+    Score(Target, Vec<String>),
     /// With the month, since years of experience grow.
     Verdict(Filter, u16),
 }
@@ -56,13 +58,14 @@ impl Cache {
 }
 
 impl Ranker {
-    /// The scores for each target.
-    pub fn columns<'a>(&self, targets: impl Iterator<Item = &'a Target>) -> Result<Vec<Arc<Column>>> {
-        let keys: Vec<(&Target, Key)> = targets.map(|target| (target, Key::Score(target.clone()))).collect();
+    /// The scores for each criterion.
+    pub fn columns(&self, criteria: &[Criterion]) -> Result<Vec<Arc<Column>>> {
+        let key = |criterion: &Criterion| Key::Score(criterion.target.clone(), criterion.offer_words.clone());
+        let keys: Vec<(&Criterion, Key)> = criteria.iter().map(|criterion| (criterion, key(criterion))).collect();
         let cached: Vec<Option<Arc<Column>>> = keys.iter().map(|(_, key)| self.cache.get(key)).collect();
-        let missing: Vec<&Target> =
-            keys.iter().zip(&cached).filter(|(_, cached)| cached.is_none()).map(|((target, _), _)| *target).collect();
-        let mut built = self.build(missing.par_iter().map(|target| self.sources(target)).collect())?.into_iter();
+        let missing = keys.iter().zip(&cached).filter(|(_, cached)| cached.is_none());
+        let sources = missing.map(|((criterion, _), _)| self.sources(&criterion.target, &criterion.offer_words));
+        let mut built = self.build(sources.collect::<Result<_>>()?)?.into_iter();
         let take = |((_, key), cached): ((_, Key), Option<Arc<Column>>)| {
             cached.unwrap_or_else(|| self.cache.put(key, built.next().expect("each missing one was built")))
         };
@@ -90,9 +93,15 @@ impl Ranker {
     /// A column with the sources applied that are not kept by block.
     fn started_column(&self, sources: Vec<Source>) -> Result<Column> {
         let mut bytes = vec![0_u8; self.roster.positions()];
-        for source in &sources {
+        // Backwards, so that the words themselves are added on top of those that go with them.
+        for source in sources.iter().rev() {
             match &source.basis {
                 Basis::Words(phrases) => self.raise_by_words(&mut bytes, phrases, source.ramp)?,
+                Basis::Bonus(phrase) => self.roster.for_phrase(*phrase, |strength, first, people| {
+                    let (bonus, bytes) = (source.ramp.score(strength), &mut bytes[first..]);
+                    people.iter().for_each(|&at| bytes[at as usize] = bytes[at as usize].saturating_add(bonus));
+                })?,
+                Basis::Title(mix) | Basis::Around(mix) => self.raise_by_mix(&mut bytes, mix, source.ramp)?,
                 Basis::List(list) => {
                     let values = self.lists.values(*list)?;
                     raise(
@@ -105,6 +114,18 @@ impl Ranker {
             }
         }
         Ok(Column { sources, bytes })
+    }
+
+    fn raise_by_mix(&self, bytes: &mut [u8], mix: &Mix, ramp: Ramp) -> Result<()> {
+        let mut sums = vec![0_u32; bytes.len()];
+        for &(phrase, weight) in &mix.members {
+            self.roster.for_phrase(phrase, |strength, first, people| {
+                let (part, sums) = (weight * u32::from(strength), &mut sums[first..]);
+                people.iter().for_each(|&person| sums[person as usize] += part);
+            })?;
+        }
+        raise_by_sums(bytes, &sums, mix, ramp);
+        Ok(())
     }
 
     /// Several phrases together are as strong as the weakest.
@@ -155,4 +176,9 @@ fn raise_by_skills(bytes: &mut [u8], block: &Block, sources: &[Source]) {
 #[multiversion(targets = "simd")]
 fn raise(bytes: &mut [u8], strengths: &[u8], ramp: Ramp) {
     bytes.iter_mut().zip(strengths).for_each(|(byte, &strength)| *byte = ramp.score(strength).max(*byte));
+}
+
+#[multiversion(targets = "simd")]
+fn raise_by_sums(bytes: &mut [u8], sums: &[u32], mix: &Mix, ramp: Ramp) {
+    bytes.iter_mut().zip(sums).for_each(|(byte, &sum)| *byte = ramp.score(mix.strength(sum)).max(*byte));
 }

@@ -75,7 +75,7 @@ impl Ranker {
 
     fn having(&self, target: &Target, with: u8, without: u8) -> Result<Vec<u8>> {
         self.showing(
-            self.sources(target).into_iter().filter(|source| source.basis.is_direct()).collect(),
+            self.sources(target, &[])?.into_iter().filter(|source| source.basis.is_direct()).collect(),
             with,
             without,
         )

@@ -5,12 +5,15 @@ mod demands;
 mod explain;
 pub mod fields;
 mod filters;
+mod mix;
 mod offer;
 mod query;
+mod sample;
 mod scan;
 mod sources;
+mod wishes;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -21,11 +24,11 @@ pub use query::{
     Aggregate, Criterion, FULL_WEIGHT, Filter, ListId, MOST_CRITERIA, Query, Selection, Target, USUAL_WEIGHT,
 };
 pub use scan::{Ranked, Ranking};
-pub use sources::{HAS_IT, Scoring};
+pub use sources::{Basis, HAS_IT, Scoring};
 
 use crate::documents::dates::Date;
 use crate::ontology::{Lesson, SkillId};
-use crate::pool::{PersonKey, Roster};
+use crate::pool::{Person, PersonKey, Roster};
 use crate::skills::Vocabulary;
 
 /// Stored lists of people with a byte each: who came in one file, or their screening probabilities.
@@ -33,6 +36,9 @@ pub trait Lists: Send + Sync {
     fn values(&self, list: ListId) -> Result<FxHashMap<PersonKey, u8>>;
     fn value(&self, list: ListId, person: PersonKey) -> Result<Option<u8>>;
 }
+
+/// Reads whole resumes, leaving out anyone who has been erased since.
+pub type ReadPeople = Box<dyn Fn(&[PersonKey]) -> Result<Vec<Person>> + Send + Sync>;
 
 /// Ranks one state of the pool under one ontology. When either changes, a new ranker replaces it.
 pub struct Ranker {
@@ -42,6 +48,8 @@ pub struct Ranker {
     /// Pairs that the team taught to be unlike.
     apart: Vec<(SkillId, SkillId)>,
     lists: Arc<dyn Lists>,
+    read_people: ReadPeople,
+    sample: OnceLock<sample::Sample>,
     cache: columns::Cache,
 }
 
@@ -52,6 +60,7 @@ impl Ranker {
         scoring: Scoring,
         lessons: &[Lesson],
         lists: Arc<dyn Lists>,
+        read_people: ReadPeople,
     ) -> Self {
         let pair = |lesson: &Lesson| match lesson {
             Lesson::Apart(one, other) => vocabulary.named(one).zip(vocabulary.named(other)),
@@ -64,12 +73,30 @@ impl Ranker {
             roster,
             scoring,
             lists,
+            read_people,
+            sample: OnceLock::new(),
         }
+    }
+
+    /// It is read when an offer, a role or a phrase first needs it.
+    fn sample(&self) -> Result<&sample::Sample> {
+        if let Some(sample) = self.sample.get() {
+            return Ok(sample);
+        }
+        // Not built inside the lock: a thread that waits for rayon there may take up a job that needs the same lock.
+        let people = (self.read_people)(&self.roster.sample(sample::SAMPLE_SIZE))?;
+        let sample = sample::Sample::of(&people, &self.vocabulary);
+        Ok(self.sample.get_or_init(|| sample))
+    }
+
+    /// Builds what the first offer or the first unknown word would otherwise wait for.
+    pub fn warm_up(&self) {
+        _ = rayon::join(|| self.sample().is_ok(), || self.vocabulary.suggestions("warm up"));
     }
 
     /// The first `count` people. Nobody who scores 0 is among them.
     pub fn rank(&self, query: &Query, count: usize, today: Date) -> Result<Ranking> {
-        let columns = self.columns(query.criteria.iter().map(|criterion| &criterion.target))?;
+        let columns = self.columns(&query.criteria)?;
         let verdicts: Vec<_> =
             query.all_filters().iter().map(|filter| self.verdicts(filter, today)).collect::<Result<_>>()?;
         let shown = (!query.hidden.is_empty()).then(|| self.all_but(&query.hidden));

@@ -1,43 +1,150 @@
 //! Chooses and weighs the criteria of a job offer.
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
-use super::Ranker;
-use super::demands::{Demand, demands};
-use super::query::{Criterion, MOST_CRITERIA, Target};
+use super::demands::Demand;
+use super::mix::distinctiveness;
+use super::query::{Criterion, FULL_WEIGHT, MOST_CRITERIA, Target, USUAL_WEIGHT};
+use super::sample::{Sample, Term};
+use super::wishes::{Wish, role_of, wishes};
+use super::{Ranker, Scoring};
 use crate::documents::Offer;
-use crate::ontology::SkillId;
-use crate::text::words;
+use crate::ontology::Kind;
+
+/// What an offer is about shows in what these many resumes, the most like it, have in common.
+const LIKEST: usize = 10;
+/// A phrase that more of the pool uses tells nobody apart.
+const COMMONEST_SHARE: f32 = 0.35;
+const OFFER_WORDS_A_CRITERION: usize = 10;
 
 impl Ranker {
     /// The offer's wording sets weights. Only a recruiter makes a criterion a filter.
     pub fn criteria_of(&self, offer: &Offer) -> Result<Vec<Criterion>> {
-        let ontology = &self.vocabulary.ontology;
-        let text = format!("{}\n\n{}", offer.title.as_deref().unwrap_or_default(), offer.text);
-        let written = words(&text);
-        let demands = demands(&text, &written);
-        let mut skills: FxHashMap<SkillId, (Demand, usize)> = FxHashMap::default();
-        for mention in self.vocabulary.skills_in(&text, &written) {
-            let (demand, count) = skills.entry(mention.skill).or_insert((Demand::Aside, 0));
-            (*demand, *count) = (demands[mention.words.start].max(*demand), *count + 1);
+        let mut wishes = wishes(offer, &self.vocabulary);
+        if self.scoring == Scoring::Paper {
+            wishes.retain(|wish| matches!(wish.term, Term::Skill(_)));
+            wishes.sort_by_key(|wish| std::cmp::Reverse((wish.demand, wish.count)));
+            return Ok(wishes.iter().take(MOST_CRITERIA).map(|wish| self.criterion(wish)).collect());
         }
-        let mut ranked: Vec<(f32, SkillId, u8)> = skills
-            .into_iter()
-            .filter(|(_, (demand, _))| *demand != Demand::Aside)
-            .map(|(skill, (demand, count))| {
-                (
-                    f32::from(demand.weight()) * ontology.specificity(skill) * (count as f32).sqrt(),
-                    skill,
-                    demand.weight(),
-                )
-            })
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        Ok(ranked
-            .into_iter()
-            .take(MOST_CRITERIA)
-            .map(|(_, skill, weight)| Criterion::new(Target::of(skill, ontology), weight))
-            .collect())
+        let sample = self.sample()?;
+        wishes.retain(|wish| matches!(wish.term, Term::Skill(_)) || !sample.holders(wish.term).is_empty());
+        let role = role_of(offer, &self.vocabulary);
+        let chosen = self.choose(&wishes, sample, MOST_CRITERIA - usize::from(role.is_some()));
+        let mut criteria: Vec<Criterion> = chosen.iter().map(|wish| self.criterion(wish)).collect();
+        if sample.is_telling() {
+            share_out(&wishes, &chosen, &mut criteria, sample);
+        }
+        if let Some(title) = role {
+            add_role(title, &mut criteria);
+        }
+        Ok(criteria)
     }
+
+    fn criterion(&self, wish: &Wish) -> Criterion {
+        let target = match wish.term {
+            Term::Skill(skill) => Target::of(skill, &self.vocabulary.ontology),
+            _ => Target::Phrase(wish.text.clone()),
+        };
+        Criterion::new(target, wish.demand.weight())
+    }
+
+    /// The wishes that are rarest and most topical, without two that pick out the same people.
+    fn choose<'a>(&self, wishes: &'a [Wish], sample: &Sample, most: usize) -> Vec<&'a Wish> {
+        let likest = likest(wishes, sample);
+        let mut values: Vec<f32> = wishes.par_iter().map(|wish| self.value(wish, &likest, sample)).collect();
+        let mut chosen = Vec::new();
+        while chosen.len() < most {
+            let best = (0..wishes.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b]));
+            let Some(best) = best.filter(|&best| values[best] > 0.0) else { break };
+            let own = sample.holders(wishes[best].term).len();
+            let overlaps = sample.overlaps(wishes[best].term, wishes.iter().map(|wish| wish.term));
+            for ((value, wish), both) in values.iter_mut().zip(wishes).zip(overlaps) {
+                let is_phrase = matches!(wish.term, Term::Phrase(_));
+                if is_phrase && both as f32 > 0.95 * own.min(sample.holders(wish.term).len()) as f32 {
+                    *value = 0.0;
+                }
+            }
+            values[best] = 0.0;
+            chosen.push(&wishes[best]);
+        }
+        chosen
+    }
+
+    fn value(&self, wish: &Wish, likest: &[f32], sample: &Sample) -> f32 {
+        let holders = sample.holders(wish.term);
+        let share = holders.len() as f32 / sample.size().max(1) as f32;
+        let lift = holders.iter().map(|&(person, _)| likest[usize::from(person)]).sum::<f32>() - share;
+        let (preference, least_lift) = match wish.term {
+            // A named product or certificate is wanted even where nobody has it, since its neighbours count.
+            Term::Skill(skill) if self.vocabulary.ontology[skill].kind == Kind::Product => (1.5, 0.3),
+            Term::Skill(_) => (1.5, if sample.is_telling() { 1e-4 } else { 0.1 }),
+            _ if !wish.reads_well || share > COMMONEST_SHARE || wish.demand < Demand::Welcome => return 0.0,
+            _ if !sample.is_telling() => (if wish.text.contains(' ') { 0.3 } else { 0.0 }, 0.0),
+            _ => (if wish.text.contains(' ') { 1.3 } else { 1.0 }, 1e-4),
+        };
+        preference
+            * f32::from(wish.demand.weight())
+            * f32::from(wish.count).sqrt()
+            * sample.rarity(wish.term)
+            * if sample.is_telling() { sample.topicality(wish.term).powf(0.6) } else { 1.0 }
+            * lift.max(least_lift).sqrt()
+    }
+}
+
+/// A weight for each person of the sample: they add up to 1 over those most like the offer, and are 0 elsewhere.
+fn likest(wishes: &[Wish], sample: &Sample) -> Vec<f32> {
+    let mut likeness = vec![0.0_f32; sample.size()];
+    for wish in wishes.iter().filter(|wish| matches!(wish.term, Term::Phrase(_))) {
+        let weight = f32::from(wish.count).sqrt() * sample.rarity(wish.term).powi(2);
+        for &(person, strength) in sample.holders(wish.term) {
+            likeness[usize::from(person)] += weight * f32::from(strength);
+        }
+    }
+    let mut sorted = likeness.clone();
+    sorted.sort_unstable_by(|a, b| b.total_cmp(a));
+    let floor = sorted.get(LIKEST).copied().unwrap_or(0.0);
+    likeness.iter_mut().for_each(|value| *value = if *value > floor { value.powi(2) } else { 0.0 });
+    let total = likeness.iter().sum::<f32>().max(1e-6);
+    likeness.into_iter().map(|value| value / total).collect()
+}
+
+/// Gives each of the offer's other phrases to the criterion that it goes with best.
+fn share_out(wishes: &[Wish], chosen: &[&Wish], criteria: &mut [Criterion], sample: &Sample) {
+    let weighed = |wish| match wish {
+        &Wish { term: Term::Phrase(phrase), count, demand, .. } if demand > Demand::Background => {
+            Some((wish, f32::from(count).sqrt() * distinctiveness(phrase, sample)))
+        }
+        _ => None,
+    };
+    let mut phrases: Vec<(&Wish, f32)> = wishes.par_iter().filter_map(weighed).collect();
+    phrases.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let overlaps: Vec<Vec<usize>> =
+        chosen.iter().map(|wish| sample.overlaps(wish.term, phrases.iter().map(|(wish, _)| wish.term))).collect();
+    for (index, (phrase, _)) in phrases.iter().enumerate() {
+        let count = sample.holders(phrase.term).len() as f32;
+        let correlation = |criterion: usize| {
+            let own = sample.holders(chosen[criterion].term).len() as f32 + 1.0;
+            (overlaps[criterion][index] as f32 - own * count / sample.size() as f32) / (own * count).sqrt()
+        };
+        let best = (0..chosen.len())
+            .filter(|&at| criteria[at].offer_words.len() < OFFER_WORDS_A_CRITERION && chosen[at].term != phrase.term)
+            .map(|at| (at, correlation(at)))
+            .filter(|&(_, correlation)| correlation < 0.9)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((at, _)) = best {
+            criteria[at].offer_words.push(phrase.text.clone());
+        }
+    }
+}
+
+/// The role comes first. It weighs a fixed share of the rest, and never less than a plain criterion.
+fn add_role(title: String, criteria: &mut Vec<Criterion>) {
+    const SHARE_OF_REST: f32 = 0.25;
+    let rest: f32 = criteria.iter().map(|criterion| f32::from(criterion.weight)).sum();
+    let weight = (SHARE_OF_REST * rest).max(f32::from(USUAL_WEIGHT));
+    let scale = (f32::from(FULL_WEIGHT) / weight).min(1.0);
+    let rounded = |weight: f32| ((weight * scale / 5.0).round() as u8).max(1) * 5;
+    criteria.iter_mut().for_each(|criterion| criterion.weight = rounded(f32::from(criterion.weight)));
+    criteria.insert(0, Criterion::new(Target::Role(title), rounded(weight)));
 }

@@ -33,6 +33,9 @@ pub struct Criterion {
     pub weight: u8,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub required: bool,
+    /// The offer's other words that go with it, and count as weaker evidence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offer_words: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -130,7 +133,7 @@ impl Query {
 
 impl Criterion {
     pub fn new(target: Target, weight: u8) -> Self {
-        Self { target, weight, required: false }
+        Self { target, weight, required: false, offer_words: Vec::new() }
     }
 }
 

@@ -1,21 +1,30 @@
 //! The ways in which a person can meet a criterion, and what each is worth.
 //! Both the ranking and its explanation are computed from this one list.
 
+use anyhow::Result;
 use serde::Deserialize;
 
 use super::Ranker;
+use super::mix::Mix;
 use super::query::{ListId, Target};
-use crate::ontology::SkillId;
+use super::sample::Term;
+use crate::ontology::{Kind, SkillId};
 use crate::pool::phrases::{Phrase, parts_of};
 
 /// What the weakest evidence of the skill itself scores. No near match reaches it.
 pub const HAS_IT: f32 = 0.7;
 /// A near match scores this share of its relatedness.
 const NEAR: f32 = 0.85;
-/// The share of a near match's score that does not depend on the evidence.
-const NEAR_BASE: f32 = 0.6;
+/// The shares of that for the weakest and for the strongest evidence.
+const NEIGHBOUR: [f32; 2] = [0.6, 1.0];
+/// The same for another role, or for a neighbour of an offer's general skill: these tell less than another product.
+const FAR_NEIGHBOUR: [f32; 2] = [0.06, 0.5];
+/// The most that the words around a criterion can score.
+const AROUND: f32 = 0.68;
+/// What a short time in the wanted role scores.
+const BRIEF_ROLE: f32 = 0.2;
 /// A broader group than this tells nothing about two skills.
-const LEAST_RELATEDNESS: f32 = 0.12;
+const LEAST_RELATEDNESS: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -70,47 +79,90 @@ pub enum Basis {
     },
     /// All of these phrases.
     Words(Vec<Phrase>),
+    /// An offer's phrase itself. Its score is added to that of the words around it.
+    Bonus(Phrase),
+    /// Some of a job title's words.
+    Title(Mix),
+    /// Other words that go with the wanted ones.
+    Around(Mix),
     List(ListId),
 }
 
 impl Basis {
     /// Does it show the thing itself? Filters look at nothing else.
     pub fn is_direct(&self) -> bool {
-        !matches!(self, Self::Near { .. })
+        !matches!(self, Self::Near { .. } | Self::Title(_) | Self::Around(_))
     }
 }
 
 impl Ranker {
     /// Direct sources come first, so that they explain a tie.
-    pub fn sources(&self, target: &Target) -> Vec<Source> {
+    pub fn sources(&self, target: &Target, offer_words: &[String]) -> Result<Vec<Source>> {
         let mut sources = Vec::new();
-        for (alternative, target) in target.alternatives().iter().enumerate() {
+        for (alternative, member) in target.alternatives().iter().enumerate() {
             let mut add = |basis, ramp| sources.push(Source { alternative, basis, ramp });
-            let own = if self.scoring == Scoring::Paper { Ramp::new(1.0, 1.0) } else { Ramp::new(HAS_IT, 1.0) };
-            let skill = target.skill(&self.vocabulary);
-            if let Some(skill) = skill {
-                add(Basis::Skill(skill), own);
-                if self.scoring != Scoring::Paper {
-                    add(Basis::Implied(skill), own);
+            match (member, member.skill(&self.vocabulary)) {
+                (Target::Screening(list), _) => add(Basis::List(*list), Ramp::IDENTITY),
+                (_, Some(skill)) if self.scoring == Scoring::Paper => {
+                    add(Basis::Skill(skill), Ramp::new(1.0, 1.0));
+                    self.neighbours(skill, NEIGHBOUR, &mut add);
                 }
-                self.neighbours(skill, &mut add);
-            }
-            match target {
-                Target::Skill { label: text, .. } | Target::Phrase(text) if skill.is_none() => {
-                    add(Basis::Words(parts_of(text)), own)
+                (Target::Role(title), role) => self.role_sources(title, role, &mut add)?,
+                (_, Some(skill)) => {
+                    add(Basis::Skill(skill), Ramp::new(HAS_IT, 1.0));
+                    add(Basis::Implied(skill), Ramp::new(HAS_IT, 1.0));
+                    let is_general = !offer_words.is_empty() && self.vocabulary.ontology[skill].kind != Kind::Product;
+                    self.neighbours(skill, if is_general { FAR_NEIGHBOUR } else { NEIGHBOUR }, &mut add);
+                    // A typed skill rests on the ontology alone.
+                    if !offer_words.is_empty()
+                        && let Some(mix) = Mix::around(Some(Term::Skill(skill)), offer_words, self.sample()?)
+                    {
+                        add(Basis::Around(mix), Ramp::new(0.0, AROUND));
+                    }
                 }
-                Target::Role(title) => {
-                    add(Basis::Words(parts_of(title).into_iter().map(Phrase::in_title).collect()), own)
+                (Target::Skill { label: text, .. } | Target::Phrase(text), None) => {
+                    self.phrase_sources(text, offer_words, &mut add)?;
                 }
-                Target::Screening(list) => add(Basis::List(*list), Ramp::IDENTITY),
-                _ => {}
+                (Target::AnyOf(_), None) => {}
             }
         }
         sources.sort_by_key(|source| !source.basis.is_direct());
-        sources
+        Ok(sources)
     }
 
-    fn neighbours(&self, wanted: SkillId, add: &mut impl FnMut(Basis, Ramp)) {
+    fn phrase_sources(&self, text: &str, offer_words: &[String], add: &mut impl FnMut(Basis, Ramp)) -> Result<()> {
+        let parts = parts_of(text);
+        if self.scoring == Scoring::Paper {
+            add(Basis::Words(parts), Ramp::new(1.0, 1.0));
+            return Ok(());
+        }
+        let single = if let [phrase] = parts[..] { Some(phrase) } else { None };
+        let around = Mix::around(single.map(Term::Phrase), offer_words, self.sample()?);
+        match single.filter(|_| around.is_some() && !offer_words.is_empty()) {
+            // Picked from an offer, a phrase names a topic, and may be in a resume by chance.
+            Some(phrase) => add(Basis::Bonus(phrase), Ramp::new(0.12, 1.0 - AROUND)),
+            None => add(Basis::Words(parts), Ramp::new(HAS_IT, 1.0)),
+        }
+        around.into_iter().for_each(|mix| add(Basis::Around(mix), Ramp::new(0.0, AROUND)));
+        Ok(())
+    }
+
+    /// A title counts by its words, and through the ontology for synonyms and other languages.
+    fn role_sources(&self, title: &str, role: Option<SkillId>, add: &mut impl FnMut(Basis, Ramp)) -> Result<()> {
+        add(Basis::Words(parts_of(title).into_iter().map(Phrase::in_title).collect()), Ramp::new(BRIEF_ROLE, 1.0));
+        add(Basis::Title(Mix::of_title(title, self.sample()?)), Ramp::IDENTITY);
+        if let Some(role) = role {
+            add(Basis::Skill(role), Ramp::new(BRIEF_ROLE, 1.0));
+            self.neighbours(role, FAR_NEIGHBOUR, add);
+        } else if let Some(named) = self.vocabulary.roles_in(title, &crate::text::words(title)).first() {
+            // "Senior Java developer" is no role of the ontology, but it names one.
+            let [least, most] = FAR_NEIGHBOUR;
+            add(Basis::Near { ancestor: named.skill, branch: named.skill }, Ramp::new(least, most));
+        }
+        Ok(())
+    }
+
+    fn neighbours(&self, wanted: SkillId, shares: [f32; 2], add: &mut impl FnMut(Basis, Ramp)) {
         let ontology = &self.vocabulary.ontology;
         let taught_apart: Vec<SkillId> = self
             .apart
@@ -132,8 +184,8 @@ impl Ranker {
                     continue;
                 }
                 Scoring::Evidence => {
-                    let most = (NEAR * ontology.relatedness(wanted, ancestor)).min(HAS_IT - 0.01);
-                    Ramp::new(NEAR_BASE * most, most)
+                    let full = (NEAR * ontology.relatedness(wanted, ancestor)).min(HAS_IT - 0.01);
+                    Ramp::new(shares[0] * full, shares[1] * full)
                 }
             };
             // A group that holds a skill taught to be unlike the wanted one is replaced by its other branches.

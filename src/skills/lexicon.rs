@@ -149,6 +149,10 @@ impl Lexicon {
                 let is_inflected_term =
                     spelling.kind != Kind::Product && (length > 1 || spelling.singulars == singulars);
                 let is_plural = spelling.singulars == singulars && !spelling.ends_in_plural;
+                // An acronym keeps its capitals in the plural: "APIs" and "apis" are one, but "Leeds" is not LEED.
+                let is_a_name =
+                    spelling.case == Case::Upper && spelling.kind == Kind::Product && word.case == Case::Title;
+                let is_plural = is_plural && !(is_a_name && length == 1);
                 (words[0].dotted || !spelling.dotted) && (spelling.forms == forms || is_plural || is_inflected_term)
             };
             let chain = std::iter::successors(self.spellings.get(node.first as usize), |spelling| {

@@ -6,8 +6,11 @@ use crate::text::fold;
 
 /// Names by their first letter and length: a typo rarely changes the first, and barely the second.
 pub struct Speller<T> {
-    names: FxHashMap<(char, usize), Vec<(String, u32, T)>>,
+    names: FxHashMap<(char, usize), Vec<Known<T>>>,
 }
+
+/// A name, the set of its letters, and its meaning.
+type Known<T> = (String, u32, T);
 
 impl<T: Copy + PartialEq> Speller<T> {
     pub fn new<'a>(names: impl Iterator<Item = (&'a str, T)>) -> Self {

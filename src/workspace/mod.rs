@@ -26,7 +26,7 @@ use crate::skills::Vocabulary;
 
 pub struct Workspace {
     pub settings: Settings,
-    pub pool: Pool,
+    pub pool: Arc<Pool>,
     pub journal: Arc<Journal>,
     pub workers: Workers,
     index: Index,
@@ -41,8 +41,13 @@ impl Workspace {
     pub fn open(settings: &Settings) -> Result<Self> {
         let folder = &settings.data;
         create_private_folder(folder).with_context(|| format!("cannot create the data folder {}", folder.display()))?;
+        // The index is written after both stores, so with it there a missing store has been lost.
+        for store in [crate::pool::FILE, journal::FILE].map(|name| folder.join(name)) {
+            let is_lost = folder.join("index").exists() && !store.exists();
+            anyhow::ensure!(!is_lost, "{} is missing; restore it with `shortlister restore`", store.display());
+        }
         Ok(Self {
-            pool: Pool::open(folder)?,
+            pool: Arc::new(Pool::open(folder)?),
             journal: Arc::new(Journal::open(folder)?),
             workers: Workers::new(settings.reading),
             index: Index::at(folder),
@@ -110,12 +115,14 @@ impl Workspace {
                     self.index.load(&knowledge.vocabulary).context("the search index cannot be read")?
                 }
             };
+        let pool = self.pool.clone();
         let ranker = Arc::new(Ranker::new(
             knowledge.vocabulary.clone(),
             roster,
             self.settings.scoring,
             &knowledge.lessons,
             self.journal.clone(),
+            Box::new(move |keys| keys.iter().filter_map(|&key| pool.person(key).transpose()).collect()),
         ));
         *lock(&self.ranker) =
             Some((Revisions { people: stamp.revision, ontology: knowledge.revision, ..revisions }, ranker.clone()));
@@ -138,7 +145,7 @@ impl Workspace {
     /// Builds what the first offer or the first unknown word would otherwise wait for.
     pub fn warm_up(&self) {
         if let Ok(ranker) = self.last_ranker() {
-            ranker.vocabulary.suggestions("warm up");
+            ranker.warm_up();
         }
     }
 

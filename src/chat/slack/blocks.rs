@@ -6,11 +6,17 @@ use crate::dialogue::wording::{Button, Paragraph, plain_text};
 use crate::text::{escape_markup, one_line};
 
 const LONGEST_LABEL: usize = 70;
+const LONGEST_TEXT: usize = 4000;
 const LONGEST_VALUE: usize = 2000;
 
 /// The text is what a notification shows.
 pub(super) fn plain(text: &str) -> Value {
-    json!({"text": escape_markup(text), "mrkdwn": false, "parse": "none", "unfurl_links": false, "unfurl_media": false})
+    // Escaping can make a text several times as long. The blocks hold all of it.
+    let mut escaped = escape_markup(text);
+    if let Some((end, _)) = escaped.char_indices().nth(LONGEST_TEXT) {
+        escaped.truncate(escaped[..end].rfind(['\n', ' ', '&']).unwrap_or(end).max(1));
+    }
+    json!({"text": escaped, "mrkdwn": false, "parse": "none", "unfurl_links": false, "unfurl_media": false})
 }
 
 pub(super) fn message(paragraphs: &[Paragraph], next_steps: &[Button]) -> Value {

@@ -23,6 +23,8 @@ const FAMILIES: &str = include_str!("../../../models/messages/families.list");
 pub(super) struct Piece {
     /// Positions among the cuts.
     pub cuts: Range<usize>,
+    /// It is the whole message, or clauses that name no skill. Nothing else may be passed over as talk.
+    pub may_be_chatter: bool,
     pub features: Vec<u32>,
     /// The student's vector of its words, for wordings that no example has.
     pub meaning: Vector,
@@ -38,7 +40,7 @@ pub(super) struct Lattice {
 pub(super) struct Seen {
     shape: u64,
     is_word: bool,
-    is_slot: bool,
+    pub is_slot: bool,
     is_negation: bool,
     is_pause: bool,
     others: Vec<u64>,
@@ -81,6 +83,11 @@ pub(super) fn see(tokens: &[Token], student: &Student) -> Vec<Seen> {
         if is_word && token.text.len() > 4 {
             others.extend([4, 6].map(|length| hash(&token.text[..token.text.floor_char_boundary(length)]) ^ 2));
         }
+        // "Overvalued" and "de-emphasise" turn on their prefix.
+        let prefix = ["over", "under", "down", "up", "de", "un", "sur", "sous"]
+            .into_iter()
+            .find(|prefix| is_word && token.text.len() > prefix.len() + 4 && token.text.starts_with(prefix));
+        others.extend(prefix.map(|prefix| hash(prefix) ^ 3));
         others.extend(token.number().map(|_| hash("<number>")));
         others.extend(token.possible_skill.as_ref().map(|_| hash("<possible skill>")));
         others.extend((token.class == Class::Unknown && token.is_capitalised).then(|| hash("<name>")));
@@ -109,6 +116,7 @@ impl Lattice {
         let likelihood = |at: usize| match (&tokens[at - 1], &tokens[at]) {
             (_, next) if next.is_pause() => None,
             (last, _) if last.is_pause() => Some(0),
+            (last, _) if last.is(":") && seen[..at].iter().all(|token| !token.is_slot) => Some(0),
             (last, next) if next.is(CONJUNCTIONS) || (next.is("+ - /") && last.class != Class::Sign) => Some(1),
             (last, next)
                 if (seen[at - 1].is_slot || (last.class == Class::Sign && !last.is("# + - / : = < >")))
@@ -130,12 +138,18 @@ impl Lattice {
         cuts.sort_unstable();
         cuts.dedup();
         let spans = (1..cuts.len()).flat_map(|end| (0..end).map(move |start| start..end));
-        Self {
-            pieces: spans
-                .map(|span| Piece { cuts: span.clone(), ..Piece::of(seen, cuts[span.start]..cuts[span.end]) })
-                .collect(),
-            cuts,
-        }
+        let ends_a_clause =
+            |cut: usize| cut == 0 || cut == tokens.len() || tokens[cut - 1].is_pause() || tokens[cut - 1].is(":");
+        let piece = |span: Range<usize>| {
+            let own = cuts[span.start]..cuts[span.end];
+            let is_aside = ends_a_clause(own.start)
+                && ends_a_clause(own.end)
+                && tokens[own.clone()]
+                    .iter()
+                    .all(|token| token.skill().is_none_or(|skill| matches!(skill, Target::Role(_))));
+            Piece { cuts: span, may_be_chatter: is_aside || own.len() == tokens.len(), ..Piece::of(seen, own) }
+        };
+        Self { pieces: spans.map(piece).collect(), cuts }
     }
 }
 
@@ -202,6 +216,6 @@ impl Piece {
         features.sort_unstable();
         features.dedup();
         normalise(&mut meaning);
-        Self { cuts: 0..0, features, meaning }
+        Self { cuts: 0..0, may_be_chatter: true, features, meaning }
     }
 }

@@ -16,6 +16,21 @@ pub(super) enum Intent {
 pub(super) const INTENTS: usize = Intent::No as usize + 1;
 
 impl Intent {
+    /// Its argument may be any words, so none of them can be set aside as talk.
+    pub fn has_free_text(self) -> bool {
+        matches!(
+            self,
+            Self::Search
+                | Self::Note
+                | Self::Mark
+                | Self::Name
+                | Self::Reopen
+                | Self::Outcome
+                | Self::Field
+                | Self::ShortlistTop
+        )
+    }
+
     pub fn at(index: usize) -> Self {
         Self::value_variants()[index]
     }

@@ -4,6 +4,7 @@
 //! requests and gives each an intent, with a probability. A grammar then fills in each request's arguments.
 
 mod conditions;
+mod examples;
 mod features;
 mod intent;
 mod lexis;
@@ -30,7 +31,7 @@ use crate::documents::Offer;
 use crate::documents::dates::Date;
 use crate::pool::PersonKey;
 use crate::ranking::{Filter, Query, Ranker, Target};
-use crate::text::{Gap, Language, Word, WordSet, is_protected, one_line, words};
+use crate::text::{Gap, Language, Word, WordSet, is_protected, one_line, states_a_trait, words};
 
 /// Slack's own limit is 40,000 characters.
 pub const LONGEST_MESSAGE: usize = 100_000;
@@ -40,6 +41,7 @@ const MOST_REQUEST_WORDS: usize = 70;
 const SURE: f32 = 0.5;
 /// Below this a guess is not worth a question.
 const WORTH_ASKING: f32 = 0.15;
+const PRONOUNS: &str = "it that them him her lui elle le la l ca";
 
 /// What a message is read against.
 pub struct Context<'a> {
@@ -115,6 +117,10 @@ impl Parser<'_> {
         {
             return as_search();
         }
+        if matches!(&content[..], [new, search, _, ..] if new.is("new nouvelle") && search.is("search recherche") && self.text[search.span.end..].trim_start().starts_with(':'))
+        {
+            return as_search();
+        }
         let meanings = self.meanings(tokens, &seen)?;
         let (best, probability) = meanings.first().cloned().unwrap_or_default();
         // Before any search, skills that are named to the bot can only start one.
@@ -183,10 +189,18 @@ impl Parser<'_> {
                 break;
             }
             let mut actions = Vec::new();
+            let mut earlier = 0;
             for (intent, span) in parts {
-                actions.extend(
-                    Request { parser: self, intent, tokens: &tokens[span.clone()], seen: &seen[span] }.actions()?,
-                );
+                let intent = self.corrected(intent, &tokens[span.clone()]);
+                let read = |span: std::ops::Range<usize>| {
+                    Request { parser: self, intent, tokens: &tokens[span.clone()], seen: &seen[span] }.actions()
+                };
+                let own = read(span.clone())?;
+                // In "save the first and find more like them", the person is in the part before.
+                let refers_back = matches!(own[..], [Action::Clarify { missing: Some(_), .. }])
+                    && tokens[span.clone()].iter().any(|token| token.is(PRONOUNS));
+                actions.extend(if refers_back { read(earlier..span.end)? } else { own });
+                earlier = span.start;
             }
             actions.dedup();
             if actions.iter().any(|action| matches!(action, Action::Clarify { missing: Some(_), .. })) {
@@ -201,6 +215,26 @@ impl Parser<'_> {
         meanings.iter_mut().for_each(|(_, probability)| *probability /= total.max(NEGLIGIBLE));
         meanings.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(meanings)
+    }
+
+    /// A country or its adjective is no language where the request is about nationality or the right to work.
+    fn corrected(&self, intent: Intent, tokens: &[Token]) -> Intent {
+        use Intent::{Add, Drop, Exclude, Field, Location, Raise, Refuse, Require};
+        let has = |list| tokens.iter().any(|token| token.is(list));
+        let written = words(&self.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end]);
+        let is_a_trait = |(at, word): (usize, &Word)| {
+            states_a_trait(&written, at)
+                && tokens.iter().any(|token| {
+                    token.skill().is_some() && token.span.start == tokens[0].span.start + word.span().start
+                })
+        };
+        match intent {
+            Add | Require | Location if has("right droit authorised authorized eligible") && has("work travailler") => {
+                Field
+            }
+            Add | Require | Raise | Drop | Exclude | Field if written.iter().enumerate().any(is_a_trait) => Refuse,
+            intent => intent,
+        }
     }
 
     /// A search, if the message is a pasted job offer.

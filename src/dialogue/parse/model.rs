@@ -58,7 +58,7 @@ impl Model<'_> {
     pub fn readings(&self, lattice: &Lattice) -> Vec<Reading> {
         const BEAM: usize = 24;
         let mut scores: Vec<Scores> = lattice.pieces.iter().map(|piece| self.scores(piece)).collect();
-        forbid_partial_chatter(lattice, &mut scores);
+        rule_out_chatter(lattice, &mut scores);
         let total = forward(lattice, &scores)[lattice.cuts.len() - 1];
         let mut beams: Vec<Vec<Reading>> = vec![Vec::new(); lattice.cuts.len()];
         // Until the end, `probability` holds the sum of the scores.
@@ -88,10 +88,8 @@ pub(super) fn meaning_scores(by_meaning: &[f32], piece: &Piece) -> Scores {
     scores
 }
 
-/// Talk beside a request belongs to that request, so only a whole message is chatter.
-pub(super) fn forbid_partial_chatter(lattice: &Lattice, scores: &mut [Scores]) {
-    for (_, scores) in lattice.pieces.iter().zip(scores).filter(|(piece, _)| piece.cuts != (0..lattice.cuts.len() - 1))
-    {
+pub(super) fn rule_out_chatter(lattice: &Lattice, scores: &mut [Scores]) {
+    for (_, scores) in lattice.pieces.iter().zip(scores).filter(|(piece, _)| !piece.may_be_chatter) {
         scores[Intent::None as usize] = -1e4;
     }
 }

@@ -113,7 +113,7 @@ impl Request<'_> {
             }
             Intent::Insights => vec![Action::Insights(self.all_skills(0)?)],
             Intent::Export => vec![Action::Export {
-                as_csv: self.has("csv"),
+                as_csv: self.text(self.span()).to_lowercase().contains("csv"),
                 only_shortlist: self.has("shortlist shortlisted selection preselection saved picks"),
             }],
             Intent::Reopen => vec![Action::Reopen(self.span())],
@@ -194,7 +194,13 @@ impl Request<'_> {
             [.., (_, value)] if value > 1.0 => value / 10.0,
             [.., (_, value)] => value,
         };
-        Ok(or_ask(self.skills()?.into_iter().map(|term| Action::Weight(term, value)).collect(), Missing::Skill))
+        let is_added = |term: &Term| {
+            self.has("add include ajoute rajoute") && !matches!(term, Term::Known(target) if self.is_in_force(target))
+        };
+        let actions = |term: Term| {
+            is_added(&term).then(|| Action::Add(term.clone())).into_iter().chain([Action::Weight(term, value)])
+        };
+        Ok(or_ask(self.skills()?.into_iter().flat_map(actions).collect(), Missing::Skill))
     }
 
     fn years(&self) -> Result<Vec<Action>> {
@@ -227,10 +233,21 @@ impl Request<'_> {
                     .filter(|target| self.is_in_force(target)),
             );
         }
+        // "4 years of Angular and 2 of Node"
+        let own_years = |target: &Target| {
+            let part = clause
+                .split(|token| token.is("and et"))
+                .skip(1)
+                .find(|part| part.iter().any(|token| token.skill() == Some(target)))?;
+            Some(part.iter().find_map(Token::number)?.value)
+        };
         Ok(if skills.is_empty() {
             vec![Action::Years(years, None)]
         } else {
-            skills.into_iter().map(|target| Action::Years(years, Some(Term::Known(target.clone())))).collect()
+            skills
+                .into_iter()
+                .map(|target| Action::Years(own_years(target).unwrap_or(years), Some(Term::Known(target.clone()))))
+                .collect()
         })
     }
 

@@ -136,7 +136,10 @@ impl Request<'_> {
                 let required = self.has(MUST) && !matches!(target, Target::Role(_));
                 add(
                     query,
-                    Criterion { target, weight: if is_welcome { USUAL_WEIGHT / 2 } else { USUAL_WEIGHT }, required },
+                    Criterion {
+                        required,
+                        ..Criterion::new(target, if is_welcome { USUAL_WEIGHT / 2 } else { USUAL_WEIGHT })
+                    },
                 );
             }
             previous = Some(at);

@@ -10,6 +10,9 @@ use crate::ranking::Target;
 use crate::skills::{Speller, Vocabulary};
 use crate::text::{Case, Gap, Word, fold, words};
 
+/// A shorter unknown word is more often a name or a rare word than a mistyped product.
+const SHORTEST_RESPELLED: usize = 8;
+
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub span: Range<usize>,
@@ -61,10 +64,12 @@ impl Token {
 
 pub(super) fn tokens(text: &str, scope: &Scope<'_>, lexis: &Lexis) -> Vec<Token> {
     let written = words(text);
-    let in_force: Vec<(String, &Target)> = scope
+    let in_force: Vec<_> = scope
         .in_force
         .iter()
-        .flat_map(|target| names_of(target, scope.vocabulary).into_iter().map(move |name| (name, target)))
+        .flat_map(|target| {
+            names_of(target, scope.vocabulary).into_iter().map(move |name| (name.clone(), words(&name), target))
+        })
         .collect();
     let reader = Reader { text, scope, lexis, in_force: &in_force };
     let mut tokens = Vec::new();
@@ -141,7 +146,8 @@ struct Reader<'a> {
     text: &'a str,
     scope: &'a Scope<'a>,
     lexis: &'a Lexis,
-    in_force: &'a [(String, &'a Target)],
+    /// Each name of each criterion, also as words.
+    in_force: &'a [(String, Vec<Word>, &'a Target)],
 }
 
 impl Reader<'_> {
@@ -160,7 +166,10 @@ impl Reader<'_> {
         let folded = fold(first.text(self.text));
         let named = self.skill(written);
         if let Some((target, length, true)) = named {
-            push(first.through(&written[length - 1]), folded, Class::Skill(target), None);
+            let span = first.through(&written[length - 1]);
+            // The dot of ".NET" is no full stop.
+            let has_dot = first.dotted && !self.text[..span.start - 1].ends_with(char::is_alphanumeric);
+            push(span.start - usize::from(has_dot)..span.end, folded, Class::Skill(target), None);
             return length;
         }
         if let Some((number, span, unit)) = numbers::read(self.text, written) {
@@ -182,6 +191,12 @@ impl Reader<'_> {
             push(first.span(), folded, Class::Skill(target), None);
         } else if let Some(word) = self.lexis.respell(&folded) {
             push(first.span(), word.to_owned(), Class::Word, None);
+        } else if let Some((skill, _)) = (folded.len() >= SHORTEST_RESPELLED)
+            .then(|| self.scope.vocabulary.spelled(&folded))
+            .flatten()
+            .filter(|&(skill, _)| self.scope.vocabulary.ontology[skill].kind == Kind::Product)
+        {
+            push(first.span(), folded, Class::Skill(Target::of(skill, &self.scope.vocabulary.ontology)), None);
         } else {
             push(first.span(), folded, Class::Unknown, None);
         }
@@ -191,11 +206,16 @@ impl Reader<'_> {
     /// The longest skill at the start of the words, how many it covers, and whether it is surely meant as one.
     fn skill(&self, written: &[Word]) -> Option<(Target, usize, bool)> {
         let vocabulary = self.scope.vocabulary;
-        let own = self.in_force.iter().filter_map(|(name, target)| {
-            let name = words(name);
+        // "Type script" and "postgre sql".
+        let joined = written
+            .get(1)
+            .map_or(Vec::new(), |next| words(&[written[0].text(self.text), next.text(self.text)].concat()));
+        let own = self.in_force.iter().filter_map(|(_, name, target)| {
             let is_typed =
                 written.len() >= name.len() && name.iter().zip(written).all(|(a, b)| a.singular == b.singular);
-            (is_typed && !name.is_empty()).then(|| ((*target).clone(), name.len()))
+            let is_split = matches!((&joined[..], &name[..]), ([joined], [name]) if joined.form == name.form);
+            ((is_typed && !name.is_empty()) || is_split)
+                .then(|| ((*target).clone(), if is_split { 2 } else { name.len() }))
         });
         let own = own.max_by_key(|(_, length)| *length);
         let hit = vocabulary
@@ -229,9 +249,9 @@ impl Reader<'_> {
     }
 
     fn slip_for_criterion(&self, typed: &str) -> Option<Target> {
-        let names = self.in_force.iter().enumerate().map(|(position, (name, _))| (name.as_str(), position));
+        let names = self.in_force.iter().enumerate().map(|(position, (name, ..))| (name.as_str(), position));
         let position = (typed.len() >= 4).then(|| Speller::new(names).one_slip_from(typed).first().copied())??;
-        Some(self.in_force[position].1.clone())
+        Some(self.in_force[position].2.clone())
     }
 
     /// A run of words from the name of exactly one of the people in view.

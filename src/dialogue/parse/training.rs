@@ -1,17 +1,18 @@
 //! Trains the message model on the examples in `models/messages/`. It is seeded and repeatable.
 
-use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
+use anyhow::Result;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::examples::{Example, LISTED_NAME, disturbed, joined, varied};
 use super::features::{Lattice, see};
 use super::intent::{INTENTS, Intent};
 use super::lexis::{Counts, Lexis};
-use super::model::{Model, STEP, Scores, forbid_partial_chatter, forward, log_sum, meaning_scores};
+use super::model::{Model, STEP, Scores, forward, log_sum, meaning_scores, rule_out_chatter};
 use super::tokens::{Scope, tokens};
+use crate::pool::PersonKey;
 use crate::skills::Vocabulary;
 use crate::skills::model::vectors::{DIMENSIONS, add_scaled};
 use crate::text::{fold, words};
@@ -19,38 +20,7 @@ use crate::text::{fold, words};
 const PASSES: usize = 8;
 const RATE: f32 = 0.12;
 const DROPOUT: f64 = 0.3;
-/// For each example, this many more are made by joining two at random.
-const JOINED_SHARE: f32 = 0.4;
 const LEAST_STEPS: f32 = 2.0;
-
-/// A message, as its parts with their braces.
-#[derive(Clone)]
-pub(super) struct Example {
-    pub parts: Vec<(Intent, String)>,
-}
-
-impl Example {
-    pub fn parse(line: &str) -> Result<Self> {
-        let part = |part: &str| {
-            let (intent, text) = part.split_once(": ").context("a part has no intent")?;
-            Ok((Intent::from_str(intent, false).map_err(|error| anyhow!(error))?, text.replace("\\n", "\n")))
-        };
-        Ok(Self { parts: line.split(" ¦ ").map(part).collect::<Result<_>>().with_context(|| line.to_owned())? })
-    }
-
-    /// The message as typed, and where each part after the first starts.
-    pub fn typed(&self) -> (String, Vec<usize>) {
-        let (mut text, mut starts) = (String::new(), Vec::new());
-        for (_, part) in &self.parts {
-            if !text.is_empty() {
-                text.push(' ');
-                starts.push(text.len());
-            }
-            text.push_str(&part.replace(['{', '}'], ""));
-        }
-        (text, starts)
-    }
-}
 
 /// The bytes of `models/messages.bin`, from each file's name and text.
 pub fn train(files: &[(String, String)], vocabulary: &Vocabulary) -> Result<Vec<u8>> {
@@ -63,9 +33,11 @@ pub fn train(files: &[(String, String)], vocabulary: &Vocabulary) -> Result<Vec<
             examples.push(example);
         }
     }
-    examples.extend(joined(&examples, &mut rng));
+    examples.extend([joined(&examples, &mut rng), disturbed(&examples, &mut rng)].concat());
+    examples.extend(examples.iter().filter_map(|example| varied(example, &mut rng)).collect::<Vec<_>>());
     let lexis = Lexis::new(counts);
-    let scope = Scope { vocabulary, in_force: Vec::new(), names: &[] };
+    let names = [(PersonKey(1), LISTED_NAME.to_owned())];
+    let scope = Scope { vocabulary, in_force: Vec::new(), names: &names };
     let mut lessons: Vec<Lesson> =
         examples.par_iter().filter_map(|example| Lesson::new(example, &scope, &lexis)).collect();
     let mut learner = Learner::new(&mut lessons);
@@ -90,36 +62,13 @@ fn count_words(example: &Example, file: &str, counts: &mut FxHashMap<String, Cou
     }
 }
 
-fn joined(examples: &[Example], rng: &mut ChaCha8Rng) -> Vec<Example> {
-    let is_short_request = |example: &&Example| matches!(&example.parts[..], [(intent, text)] if !matches!(intent, Intent::None | Intent::Search | Intent::Yes | Intent::No) && text.len() < 45);
-    let short: Vec<&Example> = examples.iter().filter(is_short_request).collect();
-    let join = |_| {
-        let (mut one, mut other) = (short.choose(rng)?.parts[0].clone(), short.choose(rng)?.parts[0].clone());
-        let (after, before) = *[
-            (",", ""),
-            (",", ""),
-            (".", ""),
-            ("", "and "),
-            (",", "and "),
-            ("", "et "),
-            (",", "then "),
-            ("\n", ""),
-            ("", "+ "),
-            (";", ""),
-            (",", "but "),
-        ]
-        .choose(rng)?;
-        one.1.push_str(after);
-        other.1.insert_str(0, before);
-        (one.0 != other.0).then(|| Example { parts: vec![one, other] })
-    };
-    (0..(examples.len() as f32 * JOINED_SHARE) as usize).filter_map(join).collect()
-}
+/// Pieces, by position, with their intents.
+type Labelling = Vec<(usize, Intent)>;
 
 struct Lesson {
     lattice: Lattice,
-    /// The right pieces, by position, and their intents.
-    truth: Vec<(usize, Intent)>,
+    /// For each part, the right ways to label it. The examples do not mark where a request ends and its reason starts.
+    truth: Vec<Vec<Labelling>>,
 }
 
 impl Lesson {
@@ -129,22 +78,65 @@ impl Lesson {
         let first_token =
             |&start: &usize| tokens.iter().position(|token| token.span.start >= start && !token.is_pause());
         let inner: Vec<usize> = starts.iter().map(first_token).collect::<Option<_>>().filter(|_| !tokens.is_empty())?;
-        let lattice = Lattice::new(&tokens, &see(&tokens, &scope.vocabulary.student), &inner);
-        let edges = [&[0], &inner[..], &[tokens.len()]].concat();
-        let piece = |edges: &[usize]| {
-            lattice
+        let seen = see(&tokens, &scope.vocabulary.student);
+        let lattice = Lattice::new(&tokens, &seen, &inner);
+        let labelled = |start: usize, end: usize, intent: Intent| {
+            let position = lattice
                 .pieces
                 .iter()
-                .position(|piece| [lattice.cuts[piece.cuts.start], lattice.cuts[piece.cuts.end]] == edges)
+                .position(|piece| (lattice.cuts[piece.cuts.start], lattice.cuts[piece.cuts.end]) == (start, end));
+            let allowed =
+                position.filter(|&position| intent != Intent::None || lattice.pieces[position].may_be_chatter);
+            if start == end { Some(Vec::new()) } else { Some(vec![(allowed?, intent)]) }
         };
-        let truth = edges
+        let has_slot = |span: std::ops::Range<usize>| seen[span].iter().any(|token| token.is_slot);
+        let ways = |(edges, &(intent, _)): (&[usize], &(Intent, String))| {
+            let cuts = || lattice.cuts.iter().copied().filter(|cut| (edges[0]..=edges[1]).contains(cut));
+            let cores = cuts().flat_map(|start| cuts().filter(move |&end| end > start).map(move |end| (start, end)));
+            let cores = cores.filter(|&(start, end)| {
+                [start, end] == edges
+                    || (!intent.has_free_text() && has_slot(start..end) == has_slot(edges[0]..edges[1]))
+            });
+            let way = |(start, end)| {
+                Some(
+                    [
+                        labelled(edges[0], start, Intent::None)?,
+                        labelled(start, end, intent)?,
+                        labelled(end, edges[1], Intent::None)?,
+                    ]
+                    .concat(),
+                )
+            };
+            let mut ways: Vec<Labelling> = cores.filter_map(way).collect();
+            ways.sort_by_key(|way| way.iter().map(|&(piece, _)| piece).collect::<Vec<_>>());
+            ways.dedup();
+            (!ways.is_empty()).then_some(ways)
+        };
+        let truth = [&[0], &inner[..], &[tokens.len()]]
+            .concat()
             .windows(2)
             .zip(&example.parts)
-            .map(|(edges, (intent, _))| Some((piece(edges)?, *intent)))
+            .map(ways)
             .collect::<Option<_>>()?;
-        let has_partial_chatter =
-            example.parts.len() > 1 && example.parts.iter().any(|(intent, _)| *intent == Intent::None);
-        (!has_partial_chatter).then_some(Self { lattice, truth })
+        Some(Self { lattice, truth })
+    }
+
+    /// How likely each piece is to have its intent, among the right labellings alone.
+    fn expected(&self, scores: &[Scores]) -> Vec<(usize, Intent, f32)> {
+        let mut expected = Vec::new();
+        for ways in &self.truth {
+            let totals: Vec<f32> = ways
+                .iter()
+                .map(|way| way.iter().map(|&(piece, intent)| scores[piece][intent as usize]).sum())
+                .collect();
+            let all = log_sum(&totals);
+            expected.extend(
+                ways.iter().zip(totals).flat_map(|(way, total)| {
+                    way.iter().map(move |&(piece, intent)| (piece, intent, (total - all).exp()))
+                }),
+            );
+        }
+        expected
     }
 }
 
@@ -161,7 +153,9 @@ impl Learner {
     fn new(lessons: &mut [Lesson]) -> Self {
         let mut features: Vec<u32> = lessons
             .iter()
-            .flat_map(|lesson| lesson.truth.iter().flat_map(|&(piece, _)| &lesson.lattice.pieces[piece].features))
+            .flat_map(|lesson| {
+                lesson.truth.iter().flatten().flatten().flat_map(|&(piece, _)| &lesson.lattice.pieces[piece].features)
+            })
             .copied()
             .collect();
         features.sort_unstable();
@@ -194,8 +188,8 @@ impl Learner {
             scores
         };
         let mut scores: Vec<Scores> = lattice.pieces.iter().map(score).collect();
-        forbid_partial_chatter(lattice, &mut scores);
-        let before = forward(lattice, &scores);
+        rule_out_chatter(lattice, &mut scores);
+        let (before, expected) = (forward(lattice, &scores), lesson.expected(&scores));
         let mut after = vec![f32::MIN; lattice.cuts.len()];
         after[lattice.cuts.len() - 1] = 0.0;
         for (piece, scores) in lattice.pieces.iter().zip(&scores).rev() {
@@ -204,11 +198,10 @@ impl Learner {
         for (position, (piece, scores)) in lattice.pieces.iter().zip(&scores).enumerate() {
             let mut slopes =
                 scores.map(|score| (before[piece.cuts.start] + score + after[piece.cuts.end] - after[0]).exp());
-            lesson
-                .truth
+            expected
                 .iter()
-                .filter(|&&(right, _)| right == position)
-                .for_each(|&(_, intent)| slopes[intent as usize] -= 1.0);
+                .filter(|&&(right, ..)| right == position)
+                .for_each(|&(_, intent, share)| slopes[intent as usize] -= share);
             let square: f32 = slopes.iter().map(|slope| slope * slope).sum();
             if square < 1e-5 {
                 continue;

@@ -13,9 +13,11 @@ const LOOKAHEAD: usize = 50;
 /// Paging stops here, since a session keeps the list.
 const DEEPEST: usize = 500;
 
+type Scored = (PersonKey, f32);
+
 impl Turn<'_> {
     /// Returns the people listed, and the next steps to offer.
-    pub(super) fn list(&mut self, page: Page) -> Result<(Vec<(PersonKey, f32)>, Vec<Action>)> {
+    pub(super) fn list(&mut self, page: Page) -> Result<(Vec<Scored>, Vec<Action>)> {
         let mut query = self.query_in_effect()?;
         let search = self.search();
         let size = search.page_size as usize;
@@ -34,7 +36,7 @@ impl Turn<'_> {
         }
         let roster = &self.ranker.roster;
         ranking.people.retain(|ranked| !earlier.contains(&roster.key_at(ranked.position)));
-        let shown: Vec<(PersonKey, f32)> =
+        let shown: Vec<Scored> =
             ranking.people.iter().take(size).map(|ranked| (roster.key_at(ranked.position), ranked.score)).collect();
         if page == Page::Next && (shown.is_empty() || kept >= DEEPEST) {
             self.say(note!(if shown.is_empty() { "no-more" } else { "too-deep" }));

@@ -68,7 +68,7 @@ impl Turn<'_> {
         step.remarks.iter().try_for_each(|mark| self.desk.retract(mark))?;
         self.ranker = self.desk.ranker()?;
         self.session.search = step.search;
-        self.say(note!("undone"));
+        self.say(note!(if step.remarks.is_none() { "undone" } else { "marks-undone" }));
         match &self.session.search {
             Some(_) => {
                 self.parts.push(Part::Understood);

@@ -57,6 +57,9 @@ pub struct MatchView {
     pub score: f32,
     pub ancestor: Option<String>,
     pub sentence: Option<String>,
+    /// Every other word of the resume that earns points here.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub supporting: Vec<String>,
     pub quote: Option<String>,
 }
 

@@ -29,15 +29,27 @@ impl Phrases<'_> {
         }
     }
 
+    fn some_of(&self, labels: &[String]) -> String {
+        match labels.len().checked_sub(NAMED).filter(|&more| more > 1) {
+            Some(more) => self.text(&note!("and-more", items = labels[..NAMED].join(", "), count = more)),
+            None => labels.join(", "),
+        }
+    }
+
+    fn supporting(&self, found: &Found) -> String {
+        self.some_of(&found.supporting)
+    }
+
     /// `None` where the resume has the very thing that was asked for.
     pub fn reason(&self, found: &Found) -> Option<String> {
         let (held, wanted) = (self.found_label(found), &found.wanted);
         Some(self.sentence(&match found.relation {
+            Relation::Same if !found.supporting.is_empty() => note!("supported", held = self.supporting(found)),
             Relation::Same | Relation::Screened => return None,
             Relation::Narrower => note!("narrower", held = held, wanted = wanted),
             Relation::Implies => note!("implies", held = held, wanted = wanted),
             Relation::Broader => note!("broader", held = held, wanted = wanted),
-            Relation::Accompanies => note!("accompanies", held = held, wanted = wanted),
+            Relation::Accompanies => note!("accompanies", held = self.supporting(found), wanted = wanted),
             Relation::Resembles => note!("resembles", held = held, wanted = wanted),
             Relation::Near(ancestor) => {
                 let closeness = self.closeness(found);
@@ -65,7 +77,12 @@ impl Phrases<'_> {
         let screening = matches
             .extract_if(.., |(criterion, _)| matches!(criterion.target, crate::ranking::Target::Screening(_)))
             .next();
-        let is_telling = |found: &Match| found.found.as_ref().is_some_and(|found| self.closeness(found) >= CLOSE);
+        let is_telling = |matched: &Match| {
+            matched.found.as_ref().is_some_and(|found| match found.relation {
+                Relation::Accompanies | Relation::Resembles => matched.score >= CLOSE,
+                _ => self.closeness(found) >= CLOSE,
+            })
+        };
         let is_from_ontology =
             |found: &Match| found.found.as_ref().is_some_and(|found| matches!(found.relation, Relation::Near(_)));
         let nearest = matches.iter().rev().filter(|(_, found)| !found.is_met() && is_telling(found)).max_by(|a, b| {
@@ -73,10 +90,6 @@ impl Phrases<'_> {
                 .partial_cmp(&(is_from_ontology(b.1), b.1.points))
                 .unwrap_or(std::cmp::Ordering::Equal)
         });
-        let some_of = |labels: Vec<String>| match labels.len().checked_sub(NAMED).filter(|&more| more > 1) {
-            Some(more) => self.text(&note!("and-more", items = labels[..NAMED].join(", "), count = more)),
-            None => labels.join(", "),
-        };
         let has: Vec<String> = matches
             .iter()
             .filter(|(_, found)| found.is_met())
@@ -91,10 +104,10 @@ impl Phrases<'_> {
         match has.len() {
             0 => {}
             count if lacks.is_empty() && count > NAMED => sentences.push(self.text(&note!("has-all", count = count))),
-            _ => sentences.push(self.text(&note!("has", skills = some_of(has)))),
+            _ => sentences.push(self.text(&note!("has", skills = self.some_of(&has)))),
         }
         sentences.extend(nearest.and_then(|(_, found)| self.reason(found.found.as_ref()?)));
-        sentences.extend((!lacks.is_empty()).then(|| self.text(&note!("lacks", skills = some_of(lacks)))));
+        sentences.extend((!lacks.is_empty()).then(|| self.text(&note!("lacks", skills = self.some_of(&lacks)))));
         sentences.extend(
             screening.map(|(_, found)| self.text(&note!("screened-at", percent = super::percent(found.score)))),
         );
@@ -114,6 +127,7 @@ impl Phrases<'_> {
             score: matched.score,
             ancestor: ancestor.map(|ancestor| self.skill_label(ancestor).to_owned()),
             sentence: found.and_then(|found| self.reason(found)),
+            supporting: found.map_or(Vec::new(), |found| found.supporting.clone()),
             quote: found.and_then(|found| found.quote.clone()),
         }
     }

@@ -1,0 +1,125 @@
+//! Everything that an offer might be asking for: its role, its skills and its phrases.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::demands::{Demand, demands};
+use super::sample::Term;
+use crate::documents::Offer;
+use crate::pool::phrases::{phrases, single_words};
+use crate::skills::Vocabulary;
+use crate::text::{Case, Word, WordSet, one_line, words};
+
+const LONGEST_TITLE: usize = 80;
+
+pub struct Wish {
+    pub term: Term,
+    /// A phrase as it would be shown.
+    pub text: String,
+    pub count: u16,
+    pub demand: Demand,
+    /// Could a recruiter have picked these words as a criterion?
+    pub reads_well: bool,
+}
+
+/// The words of any advert, which say nothing about the job.
+static FILLER: WordSet = WordSet::new(
+    "ability able across additional apply applicant applicants based basis benefits bonus candidate candidates career city \
+     company competitive contact current daily date day days degree demonstrated description desired duration duties email \
+     ensure ensuring equivalent etc excellent exp experience expertise familiar familiarity following full good great hands \
+     high highly hire hour hours ideal include includes including job join junior knowledge level like location looking \
+     make minimum month months multiple must name necessary need needed needs new offer one opportunity per permanent plus \
+     position preferred prior proficiency proficient provide providing qualifications rate related relevant required \
+     requirement requirements responsibilities responsible resume role salary seeking senior several skill skills solid \
+     state strong successful three time title two understanding use using various week weekly well within work working year \
+     years ans assurer bon bonne bonnes candidat cdd cdi client competences connaissance connaissances contrat entreprise \
+     equipe expérience faire heures interim mission missions mois niveau poste profil recherchons rejoindre requis salaire \
+     savoir sein semaine societe travail",
+);
+
+/// In the order of their first mention. What stands only among perks and notices is left out.
+pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
+    let title = offer.title.as_deref().unwrap_or_default();
+    let text = format!("{title}\n\n{}", offer.text);
+    let written = words(&text);
+    let demands = demands(&text, &written);
+    let (mut wishes, mut places) = (Vec::<Wish>::new(), FxHashMap::default());
+    let mut add = |term, span: Range<usize>, own: Range<usize>, reads_well: bool| {
+        let demand = demands[own.start];
+        if demand == Demand::Aside {
+            return;
+        }
+        let place = *places.entry(term).or_insert(wishes.len());
+        if place == wishes.len() {
+            let text = shown(&text, span.clone(), &written[own]);
+            wishes.push(Wish { term, text, count: 0, demand, reads_well: false });
+        }
+        let wish = &mut wishes[place];
+        wish.count = wish.count.saturating_add(if span.start < title.len() { 2 } else { 1 });
+        (wish.demand, wish.reads_well) = (wish.demand.max(demand), wish.reads_well || reads_well);
+    };
+    let mut in_skill = vec![false; written.len()];
+    for mention in vocabulary.skills_in(&text, &written) {
+        in_skill[mention.words.clone()].fill(true);
+        add(Term::Skill(mention.skill), mention.span, mention.words, true);
+    }
+    for (phrase, span) in phrases(&written) {
+        let own = written.partition_point(|word| word.span().start < span.start)
+            ..written.partition_point(|word| word.span().start < span.end);
+        let reads_well = !in_skill[own.clone()].contains(&true)
+            && reads_well(&text, &written[own.clone()])
+            && vocabulary.named(&text[span.clone()]).is_none();
+        add(Term::Phrase(phrase), span, own, reads_well);
+    }
+    wishes
+}
+
+fn reads_well(text: &str, words: &[Word]) -> bool {
+    let is_verb_or_adverb = |word: &Word| {
+        let word = word.text(text).to_lowercase();
+        word.len() > 4 && ["ed", "ly", "ez"].iter().any(|ending| word.ends_with(ending))
+    };
+    words.iter().map(|word| word.span().len()).sum::<usize>() >= 3
+        && !FILLER.has_any(words)
+        && !words.iter().any(is_verb_or_adverb)
+}
+
+/// In lower case, short acronyms apart.
+fn shown(text: &str, span: Range<usize>, words: &[Word]) -> String {
+    let has_acronym = words.iter().any(|word| word.case == Case::Upper && word.span().len() <= 4);
+    let written = one_line(&text[span], LONGEST_TITLE);
+    if has_acronym { written } else { written.to_lowercase() }
+}
+
+/// The offer's title, or a first line that reads as one, or the first role that its opening names.
+pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
+    const OPENING_BYTES: usize = 300;
+    const LONGEST_TITLE_WORDS: usize = 6;
+    static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"(?i)\([^)]*\)|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]",
+        )
+        .expect("the pattern is valid")
+    });
+    let cleaned = |title: &str| {
+        let title = NOISE.replace_all(title, "");
+        // "Acme | Data engineer - Lyon": the part that names a role is the title.
+        let parts = || title.split(['|', '–', '—']).flat_map(|part| part.split(" - "));
+        let part = parts().find(|part| vocabulary.names_a_role(part)).unwrap_or(&title);
+        one_line(part.trim_matches([' ', '-', ',', ':', '.']), LONGEST_TITLE)
+    };
+    let opening = &offer.text[..offer.text.floor_char_boundary(OPENING_BYTES)];
+    let first_line = || {
+        let line = cleaned(opening.trim_start().lines().next()?);
+        (words(&line).len() <= LONGEST_TITLE_WORDS && vocabulary.names_a_role(&line)).then_some(line)
+    };
+    let first_named = || {
+        let mention = vocabulary.roles_in(opening, &words(opening)).into_iter().next()?;
+        Some(one_line(&opening[mention.span], LONGEST_TITLE))
+    };
+    let title = offer.title.as_deref().map(cleaned).filter(|title| !single_words(title).is_empty());
+    title.or_else(first_line).or_else(first_named)
+}
