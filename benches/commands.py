@@ -111,7 +111,9 @@ def screening(scratch: Path) -> None:
     peer = MLPClassifier((16,), random_state=0).fit(rows[:100_000], hired[:100_000])
     theirs = time.perf_counter() - start
     print(f"the whole command {ours:.1f} s at {accuracy:.1%}")
-    print(f"MLPClassifier.fit {theirs:.1f} s at {peer.score(rows[100_000:], hired[100_000:]):.1%}: {theirs / ours:.1f} times")
+    print(
+        f"MLPClassifier.fit {theirs:.1f} s at {peer.score(rows[100_000:], hired[100_000:]):.1%}: {theirs / ours:.1f} times"
+    )
 
 
 @contextmanager

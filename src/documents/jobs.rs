@@ -27,11 +27,25 @@ pub struct FoundJob {
 pub fn find(text: &str, sections: &[Section], has_role: impl Fn(&str) -> bool) -> Vec<FoundJob> {
     let has_work_heading = sections.iter().any(|section| section.topic == Topic::Work);
     let mut jobs = Vec::new();
+    let mut follows_work = false;
     for section in sections {
         let is_work = section.topic == Topic::Work;
-        if is_work || (!has_work_heading && !matches!(section.topic, Topic::Education | Topic::Private)) {
+        let may_hold_jobs = !matches!(section.topic, Topic::Education | Topic::Private);
+        if is_work || (!has_work_heading && may_hold_jobs) {
             jobs.extend(in_section(text, section.span.clone(), is_work, &has_role));
+        } else if follows_work && may_hold_jobs {
+            // "Accomplishments" may stand inside a job, and then the career goes on below it, further back in time.
+            let oldest = jobs.last().and_then(|job: &FoundJob| job.start);
+            let found = in_section(text, section.span.clone(), false, &has_role);
+            let goes_on = |job: &FoundJob| match (job.start, job.end, oldest) {
+                (Some(start), Some(End::On(end)), Some(oldest)) => {
+                    start.month.is_some() && start.ordinal() < oldest.ordinal() && end.year.abs_diff(oldest.year) <= 1
+                }
+                _ => false,
+            };
+            jobs.extend(found.first().is_some_and(goes_on).then_some(found).into_iter().flatten());
         }
+        follows_work = is_work || (follows_work && may_hold_jobs);
     }
     jobs
 }
@@ -45,6 +59,21 @@ fn in_section(text: &str, section: Range<usize>, is_work: bool, has_role: impl F
         if is_new_line && starts_a_job(text, &dated, &line, is_work, &has_role) {
             headers.push((dated, line));
         }
+    }
+    // Where jobs have full dates, a bare year starts one only beside a title.
+    let is_full = |dated: &Dated| dated.is_range && dated.start.is_some_and(|start| start.month.is_some());
+    if headers.iter().filter(|(dated, _)| is_full(dated)).count() * 2 >= headers.len() {
+        headers.retain(|(dated, line)| {
+            let is_bare = !text[line.start..dated.span.start].contains(char::is_alphabetic);
+            let around = short_lines_before(text, section.start..line.start).into_iter().take(1);
+            let around = around.chain(line_spans(text, line.end..section.end).take(2)).filter(|_| is_bare);
+            let is_title = |line: Range<usize>| {
+                line.len() <= LONGEST_HEADER * 2 / 3
+                    && !text[line.clone()].trim_end().ends_with('.')
+                    && has_role(&text[line])
+            };
+            dated.start.is_some_and(|start| start.month.is_some()) || around.chain([line.clone()]).any(is_title)
+        });
     }
     // One resume keeps one layout, so its first job shows how many lines stand above the dates.
     let lines_above = headers
@@ -94,11 +123,13 @@ fn starts_a_job(
     let is_plain_word = |word: &&str| word.len() > 3 && word.starts_with(char::is_lowercase);
     let plain_words = |part: &str| part.split_whitespace().filter(is_plain_word).count();
     // So is "Ran the purchasing desk during the move from May 2013 - July 2013." A header may be in lower case, though.
+    let ends_a_sentence = text[line.clone()].trim_end().ends_with('.');
     let is_sentence = has_letters(before)
+        && last_word.starts_with(char::is_lowercase)
         && match plain_words(before) {
-            0 => plain_words(after) >= 3 && last_word.starts_with(char::is_lowercase),
-            1 | 2 => text[line.clone()].trim_end().ends_with('.') || (!has_month && !has_role(before)),
-            _ => text[line.clone()].trim_end().ends_with('.') || !has_month || !has_role(before),
+            0 => false,
+            1 | 2 => (ends_a_sentence || !has_month) && !has_role(before),
+            _ => ends_a_sentence || !has_role(before) || !has_month,
         };
     if before.len() > LONGEST_HEADER || is_prose || is_sentence {
         return false;

@@ -64,7 +64,7 @@ impl Mix {
 }
 
 pub fn distinctiveness(phrase: Phrase, sample: &Sample) -> f32 {
-    sample.rarity(Term::Phrase(phrase)).powi(2) * sample.topicality(Term::Phrase(phrase))
+    sample.rarity(Term::Phrase(phrase)).powi(2) * sample.topicality(Term::Phrase(phrase)).powf(0.7)
 }
 
 /// Whole weights, so that a column and an explanation add up to the very same sum, and the factor that made them.

@@ -7,7 +7,7 @@ use super::demands::Demand;
 use super::mix::distinctiveness;
 use super::query::{Criterion, FULL_WEIGHT, MOST_CRITERIA, Target, USUAL_WEIGHT};
 use super::sample::{Sample, Term};
-use super::wishes::{Wish, role_of, wishes};
+use super::wishes::{Wish, is_an_advert, role_of, wishes};
 use super::{Ranker, Scoring};
 use crate::documents::Offer;
 use crate::ontology::Kind;
@@ -28,7 +28,14 @@ impl Ranker {
             return Ok(wishes.iter().take(MOST_CRITERIA).map(|wish| self.criterion(wish)).collect());
         }
         let sample = self.sample()?;
-        wishes.retain(|wish| matches!(wish.term, Term::Skill(_)) || !sample.holders(wish.term).is_empty());
+        let is_usable = |wish: &Wish| matches!(wish.term, Term::Skill(_)) || !sample.holders(wish.term).is_empty();
+        // Where the pool writes another language, the few words that it shares with the offer are false friends.
+        let single = || wishes.iter().filter(|wish| !wish.text.contains(' '));
+        let shares_language = single().filter(|wish| is_usable(wish)).count() * 2 >= single().count();
+        wishes.retain(|wish| is_usable(wish) && (shares_language || matches!(wish.term, Term::Skill(_))));
+        if sample.is_telling() && is_an_advert(offer) {
+            wishes.iter_mut().for_each(|wish| wish.reads_well &= stands_out_in_an_advert(wish, sample));
+        }
         let role = role_of(offer, &self.vocabulary);
         let chosen = self.choose(&wishes, sample, MOST_CRITERIA - usize::from(role.is_some()));
         let mut criteria: Vec<Criterion> = chosen.iter().map(|wish| self.criterion(wish)).collect();
@@ -90,6 +97,19 @@ impl Ranker {
             * if sample.is_telling() { sample.topicality(wish.term).powf(0.6) } else { 1.0 }
             * lift.max(least_lift).sqrt()
     }
+}
+
+/// Most words of an advert are not about the work, so its phrases must prove more than those of a list of duties.
+fn stands_out_in_an_advert(wish: &Wish, sample: &Sample) -> bool {
+    let (least_count, least_holders, least_topicality) = match (wish.text.contains(' '), wish.is_of_a_trade) {
+        (true, true) => (1, 3, 0.1),
+        (true, false) => (2, 5, 0.4),
+        (false, true) => (2, 8, 0.4),
+        (false, false) => (3, 10, 0.9),
+    };
+    wish.count >= least_count
+        && sample.holders(wish.term).len() >= least_holders
+        && sample.topicality(wish.term) >= least_topicality
 }
 
 /// A weight for each person of the sample: they add up to 1 over those most like the offer, and are 0 elsewhere.

@@ -15,16 +15,28 @@ use crate::pool::phrases::{Phrase, parts_of};
 pub const HAS_IT: f32 = 0.7;
 /// A near match scores this share of its relatedness.
 const NEAR: f32 = 0.85;
-/// The shares of that for the weakest and for the strongest evidence.
-const NEIGHBOUR: [f32; 2] = [0.6, 1.0];
-/// The same for another role, or for a neighbour of an offer's general skill: these tell less than another product.
-const FAR_NEIGHBOUR: [f32; 2] = [0.06, 0.5];
+const OF_TYPED_SKILL: Neighbours = Neighbours { shares: [0.6, 1.0], least_relatedness: 0.05 };
+const OF_OFFERS_PRODUCT: Neighbours = Neighbours { shares: [0.3, 1.0], least_relatedness: 0.3 };
+/// Another general skill tells less than another product does, and another role less again.
+const OF_OFFERS_SKILL: Neighbours = Neighbours { shares: [0.06, 0.5], least_relatedness: 0.3 };
+const OF_ROLE: Neighbours = Neighbours { shares: [0.06, 0.25], least_relatedness: 0.5 };
+/// What a title scores that names the same role among other words.
+const PARTLY_THE_ROLE: [f32; 2] = [0.06, 0.5];
 /// The most that the words around a criterion can score.
 const AROUND: f32 = 0.68;
+/// What the weakest evidence of an offer's phrase adds to that.
+const FAINT_PHRASE: f32 = 0.12;
 /// What a short time in the wanted role scores.
 const BRIEF_ROLE: f32 = 0.2;
-/// A broader group than this tells nothing about two skills.
-const LEAST_RELATEDNESS: f32 = 0.05;
+
+/// How much the neighbours of a criterion count.
+#[derive(Clone, Copy)]
+struct Neighbours {
+    /// The share of a near match's score that the weakest and the strongest evidence earn.
+    shares: [f32; 2],
+    /// A broader group tells nothing.
+    least_relatedness: f32,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -105,14 +117,18 @@ impl Ranker {
                 (Target::Screening(list), _) => add(Basis::List(*list), Ramp::IDENTITY),
                 (_, Some(skill)) if self.scoring == Scoring::Paper => {
                     add(Basis::Skill(skill), Ramp::new(1.0, 1.0));
-                    self.neighbours(skill, NEIGHBOUR, &mut add);
+                    self.neighbours(skill, OF_TYPED_SKILL, &mut add);
                 }
                 (Target::Role(title), role) => self.role_sources(title, role, &mut add)?,
                 (_, Some(skill)) => {
                     add(Basis::Skill(skill), Ramp::new(HAS_IT, 1.0));
                     add(Basis::Implied(skill), Ramp::new(HAS_IT, 1.0));
-                    let is_general = !offer_words.is_empty() && self.vocabulary.ontology[skill].kind != Kind::Product;
-                    self.neighbours(skill, if is_general { FAR_NEIGHBOUR } else { NEIGHBOUR }, &mut add);
+                    let neighbours = match self.vocabulary.ontology[skill].kind {
+                        _ if offer_words.is_empty() => OF_TYPED_SKILL,
+                        Kind::Product => OF_OFFERS_PRODUCT,
+                        _ => OF_OFFERS_SKILL,
+                    };
+                    self.neighbours(skill, neighbours, &mut add);
                     // A typed skill rests on the ontology alone.
                     if !offer_words.is_empty()
                         && let Some(mix) = Mix::around(Some(Term::Skill(skill)), offer_words, self.sample()?)
@@ -140,7 +156,7 @@ impl Ranker {
         let around = Mix::around(single.map(Term::Phrase), offer_words, self.sample()?);
         match single.filter(|_| around.is_some() && !offer_words.is_empty()) {
             // Picked from an offer, a phrase names a topic, and may be in a resume by chance.
-            Some(phrase) => add(Basis::Bonus(phrase), Ramp::new(0.12, 1.0 - AROUND)),
+            Some(phrase) => add(Basis::Bonus(phrase), Ramp::new(FAINT_PHRASE, 1.0 - AROUND)),
             None => add(Basis::Words(parts), Ramp::new(HAS_IT, 1.0)),
         }
         around.into_iter().for_each(|mix| add(Basis::Around(mix), Ramp::new(0.0, AROUND)));
@@ -153,16 +169,17 @@ impl Ranker {
         add(Basis::Title(Mix::of_title(title, self.sample()?)), Ramp::IDENTITY);
         if let Some(role) = role {
             add(Basis::Skill(role), Ramp::new(BRIEF_ROLE, 1.0));
-            self.neighbours(role, FAR_NEIGHBOUR, add);
+            self.neighbours(role, OF_ROLE, add);
         } else if let Some(named) = self.vocabulary.roles_in(title, &crate::text::words(title)).first() {
             // "Senior Java developer" is no role of the ontology, but it names one.
-            let [least, most] = FAR_NEIGHBOUR;
+            let [least, most] = PARTLY_THE_ROLE;
             add(Basis::Near { ancestor: named.skill, branch: named.skill }, Ramp::new(least, most));
         }
         Ok(())
     }
 
-    fn neighbours(&self, wanted: SkillId, shares: [f32; 2], add: &mut impl FnMut(Basis, Ramp)) {
+    fn neighbours(&self, wanted: SkillId, neighbours: Neighbours, add: &mut impl FnMut(Basis, Ramp)) {
+        let Neighbours { shares, least_relatedness } = neighbours;
         let ontology = &self.vocabulary.ontology;
         let taught_apart: Vec<SkillId> = self
             .apart
@@ -178,7 +195,7 @@ impl Ranker {
             let ramp = match self.scoring {
                 Scoring::Paper => Ramp::new(ontology.depth_similarity(ancestor), ontology.depth_similarity(ancestor)),
                 Scoring::Evidence
-                    if ontology.relatedness(wanted, ancestor) < LEAST_RELATEDNESS
+                    if ontology.relatedness(wanted, ancestor) < least_relatedness
                         || !ontology.has_interchangeable_members(ancestor) =>
                 {
                     continue;

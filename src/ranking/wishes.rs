@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::demands::{Demand, demands};
 use super::sample::Term;
 use crate::documents::Offer;
 use crate::pool::phrases::{phrases, single_words};
 use crate::skills::Vocabulary;
-use crate::text::{Case, Word, WordSet, one_line, words};
+use crate::text::{Case, Gap, Word, WordSet, one_line, words};
 
 const LONGEST_TITLE: usize = 80;
 
@@ -23,6 +23,8 @@ pub struct Wish {
     pub demand: Demand,
     /// Could a recruiter have picked these words as a criterion?
     pub reads_well: bool,
+    /// Is each word in some name of the ontology?
+    pub is_of_a_trade: bool,
 }
 
 /// The words of any advert, which say nothing about the job.
@@ -35,9 +37,17 @@ static FILLER: WordSet = WordSet::new(
      position preferred prior proficiency proficient provide providing qualifications rate related relevant required \
      requirement requirements responsibilities responsible resume role salary seeking senior several skill skills solid \
      state strong successful three time title two understanding use using various week weekly well within work working year \
-     years ans assurer bon bonne bonnes candidat cdd cdi client competences connaissance connaissances contrat entreprise \
+     years approach background big common every extensive find here main next part picture please ready regards \
+     see someone talent thanks things tools travel fulltime ans assurer bon bonne bonnes candidat cdd cdi client competences connaissance connaissances contrat entreprise \
      equipe expérience faire heures interim mission missions mois niveau poste profil recherchons rejoindre requis salaire \
      savoir sein semaine societe travail",
+);
+
+/// A pair that starts with one of these is a piece of a sentence.
+static VERBS: WordSet = WordSet::new(
+    "assist assisting build create creating deliver delivering develop developing drive driving get help helping implement \
+     implementing improve improving leading maintain maintaining manage managing meet perform performing prepare preparing \
+     supporting take taking",
 );
 
 /// In the order of their first mention. What stands only among perks and notices is left out.
@@ -54,8 +64,9 @@ pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
         }
         let place = *places.entry(term).or_insert(wishes.len());
         if place == wishes.len() {
+            let is_of_a_trade = written[own.clone()].iter().all(|word| vocabulary.lexicon.knows(word));
             let text = shown(&text, span.clone(), &written[own]);
-            wishes.push(Wish { term, text, count: 0, demand, reads_well: false });
+            wishes.push(Wish { term, text, count: 0, demand, reads_well: false, is_of_a_trade });
         }
         let wish = &mut wishes[place];
         wish.count = wish.count.saturating_add(if span.start < title.len() { 2 } else { 1 });
@@ -69,12 +80,25 @@ pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
     for (phrase, span) in phrases(&written) {
         let own = written.partition_point(|word| word.span().start < span.start)
             ..written.partition_point(|word| word.span().start < span.end);
-        let reads_well = !in_skill[own.clone()].contains(&true)
+        // "End developer" is a piece of "front-end developer".
+        let is_torn = [own.start, own.end].iter().any(|&at| written.get(at).is_some_and(|word| word.gap == Gap::Tight));
+        let reads_well = !(is_torn && own.len() > 1)
+            && !in_skill[own.clone()].contains(&true)
             && reads_well(&text, &written[own.clone()])
             && vocabulary.named(&text[span.clone()]).is_none();
         add(Term::Phrase(phrase), span, own, reads_well);
     }
     wishes
+}
+
+/// Does it speak to applicants, rather than only list the duties?
+pub fn is_an_advert(offer: &Offer) -> bool {
+    static CUES: WordSet = WordSet::new(
+        "we our you your apply applicants candidate preferred qualifications requirements must salary benefits seeking \
+         looking join nous notre vous votre profil poste candidat salaire",
+    );
+    let written = words(&offer.text);
+    written.iter().filter(|word| CUES.has(word)).map(|word| word.form).collect::<FxHashSet<_>>().len() >= 3
 }
 
 fn reads_well(text: &str, words: &[Word]) -> bool {
@@ -85,6 +109,7 @@ fn reads_well(text: &str, words: &[Word]) -> bool {
     words.iter().map(|word| word.span().len()).sum::<usize>() >= 3
         && !FILLER.has_any(words)
         && !words.iter().any(is_verb_or_adverb)
+        && !(words.len() > 1 && VERBS.has(&words[0]))
 }
 
 /// In lower case, short acronyms apart.
@@ -100,7 +125,7 @@ pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
     const LONGEST_TITLE_WORDS: usize = 6;
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?i)\([^)]*\)|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]",
+            r"(?i)\([^)]*\)|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]|<[^>]*>|\b\d{3,}\b|\b(cdi|cdd)\b.*$|\sà\s.*$",
         )
         .expect("the pattern is valid")
     });

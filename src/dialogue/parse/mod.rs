@@ -10,6 +10,7 @@ mod intent;
 mod lexis;
 mod model;
 mod numbers;
+mod plain;
 mod requests;
 mod search;
 mod slots;
@@ -184,7 +185,8 @@ impl Parser<'_> {
         const INCOMPLETE: f32 = 0.1;
         let mut meanings: Vec<(Vec<Action>, f32)> = Vec::new();
         let mut total = 1.0;
-        for Reading { parts, mut probability } in Model::built_in().readings(&Lattice::new(tokens, seen, &[])) {
+        let by_model = || Model::built_in().readings(&Lattice::new(tokens, seen, &[]));
+        for Reading { parts, mut probability } in plain::reading(tokens).map_or_else(by_model, |plain| vec![plain]) {
             if probability < NEGLIGIBLE * total && !meanings.is_empty() {
                 break;
             }

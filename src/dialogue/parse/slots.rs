@@ -111,7 +111,8 @@ impl Request<'_> {
         };
         if self.tokens.iter().any(|token| token.class == Class::Unknown || token.possible_skill.is_some()) {
             best.extend(self.doubtful_terms()?.into_iter().filter(|&(at, _)| {
-                is_item(at) && ((at > last && is_joined(last, at)) || (at < first && is_joined(at, first)))
+                self.is_listed_alone(&self.tokens[at]) && (first..last).contains(&at)
+                    || is_item(at) && ((at > last && is_joined(last, at)) || (at < first && is_joined(at, first)))
             }));
         }
         best.sort_by_key(|&(at, _)| at);
@@ -119,10 +120,17 @@ impl Request<'_> {
         Ok(best.into_iter().map(|(_, term)| term).collect())
     }
 
+    /// A word such as "go" is a skill where it is a whole item of a list.
+    fn is_listed_alone(&self, token: &Token) -> bool {
+        let at = self.tokens.partition_point(|other| other.span.start < token.span.start);
+        let separates = |other: Option<&Token>| other.is_some_and(|other| other.is(", and et or ou"));
+        token.possible_skill.is_some() && separates(self.tokens[..at].last()) && separates(self.tokens.get(at + 1))
+    }
+
     fn are_listed_together(&self, one: usize, other: usize) -> bool {
-        self.tokens[one + 1..other]
-            .iter()
-            .all(|token| token.is(LIST_WORDS) || token.is("on sur no pas") || token.skill().is_some())
+        self.tokens[one + 1..other].iter().all(|token| {
+            token.is(LIST_WORDS) || token.is("on sur no pas") || token.skill().is_some() || self.is_listed_alone(token)
+        })
     }
 
     /// How strongly the clause around a token speaks for the request's intent.

@@ -77,9 +77,11 @@ pub(super) fn tokens(text: &str, scope: &Scope<'_>, lexis: &Lexis) -> Vec<Token>
     while at < written.len() {
         let start = written[at].span().start;
         let first = tokens.len();
+        let is_dotted = written[at].dotted && text[..start].ends_with(" .");
         at += reader.read(&written[at..], &mut tokens);
-        let signs =
-            signs(text, done..tokens.get(first).map_or(start, |token: &Token| token.span.start).max(done), done > 0);
+        // The dot of ".net" ends no sentence.
+        let end = tokens.get(first).map_or(start, |token: &Token| token.span.start).min(start - usize::from(is_dotted));
+        let signs = signs(text, done..end.max(done), done > 0);
         done = tokens.last().map_or(start, |token| token.span.end);
         tokens.splice(first..first, signs);
     }
@@ -242,6 +244,7 @@ impl Reader<'_> {
                 .label(vocabulary, crate::text::Language::En)
                 .eq_ignore_ascii_case(&self.text[written[0].through(&written[length - 1])]);
         let is_sure = !written[..length].iter().all(is_plain)
+            || (written[0].dotted && self.text[..written[0].span().start].ends_with(" ."))
             || (is_in_force && length > 1)
             || (is_label && !self.lexis.is_common(&fold(written[0].text(self.text))))
             || (stands_out && hit.is_some_and(|hit| hit.spelling.kind == Kind::Product));
