@@ -60,6 +60,12 @@ impl Index {
     }
 
     pub fn load(&self, vocabulary: &Vocabulary) -> Result<(Stamp, Roster)> {
+        // Tantivy panics on some files that are cut short.
+        let loaded = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.read(vocabulary)));
+        loaded.ok().context("the index is damaged")?
+    }
+
+    fn read(&self, vocabulary: &Vocabulary) -> Result<(Stamp, Roster)> {
         let index = tantivy::Index::open_in_dir(&self.folder)?;
         // Read first, the stamp may be older than the documents but never newer.
         let stamp = stamp_of(&index).context("the index has no stamp")?;

@@ -73,19 +73,25 @@ pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
         (wish.demand, wish.reads_well) = (wish.demand.max(demand), wish.reads_well || reads_well);
     };
     let mut in_skill = vec![false; written.len()];
+    let roles = if is_an_advert(offer) { vocabulary.roles_in(&text, &written) } else { Vec::new() };
     for mention in vocabulary.skills_in(&text, &written) {
         in_skill[mention.words.clone()].fill(true);
-        add(Term::Skill(mention.skill), mention.span, mention.words, true);
+        // An advert's "full-stack developer" is its role, and not full-stack development over again.
+        if roles
+            .binary_search_by_key(&(mention.span.start, mention.span.end), |role| (role.span.start, role.span.end))
+            .is_err()
+        {
+            add(Term::Skill(mention.skill), mention.span, mention.words, true);
+        }
     }
     for (phrase, span) in phrases(&written) {
         let own = written.partition_point(|word| word.span().start < span.start)
             ..written.partition_point(|word| word.span().start < span.end);
         // "End developer" is a piece of "front-end developer".
         let is_torn = [own.start, own.end].iter().any(|&at| written.get(at).is_some_and(|word| word.gap == Gap::Tight));
-        let reads_well = !(is_torn && own.len() > 1)
-            && !in_skill[own.clone()].contains(&true)
-            && reads_well(&text, &written[own.clone()])
-            && vocabulary.named(&text[span.clone()]).is_none();
+        let is_a_piece = is_torn && own.len() > 1 || in_skill[own.clone()].contains(&true);
+        let reads_well =
+            !is_a_piece && reads_well(&text, &written[own.clone()]) && vocabulary.named(&text[span.clone()]).is_none();
         add(Term::Phrase(phrase), span, own, reads_well);
     }
     wishes
@@ -106,10 +112,8 @@ fn reads_well(text: &str, words: &[Word]) -> bool {
         let word = word.text(text).to_lowercase();
         word.len() > 4 && ["ed", "ly", "ez"].iter().any(|ending| word.ends_with(ending))
     };
-    words.iter().map(|word| word.span().len()).sum::<usize>() >= 3
-        && !FILLER.has_any(words)
-        && !words.iter().any(is_verb_or_adverb)
-        && !(words.len() > 1 && VERBS.has(&words[0]))
+    let has_a_verb = words.iter().any(is_verb_or_adverb) || (words.len() > 1 && VERBS.has(&words[0]));
+    words.iter().map(|word| word.span().len()).sum::<usize>() >= 3 && !FILLER.has_any(words) && !has_a_verb
 }
 
 /// In lower case, short acronyms apart.

@@ -80,6 +80,10 @@ impl Context<'_> {
         }
         let is_introduced =
             previous.is_some_and(|word| INTRODUCERS.has(word)) || next.is_some_and(|word| TRADE_NOUNS.has(word));
+        // In "written in Go and Rust", two doubtful names vouch for each other.
+        let is_named_fellow =
+            |other: &Sighting| self.is_written_as_a_name(other) && self.share_a_field(sighting, other);
+        let is_vouched_for = is_vouched_for || (is_introduced && self.neighbours(index, 2).any(is_named_fellow));
         let continues_a_title =
             |word: Option<&Word>| word.is_some_and(|word| word.case == Case::Title && word.gap != Gap::Stop);
         let touches_a_skill = self.neighbours(index, 0).next().is_some();

@@ -74,7 +74,7 @@ Farah Benali|farah@example.org||Lyon|45k|immediately|permanent|"Experience~Back-
             &home,
             &engine,
             "morning",
-            &["reopen the Lyon job, anyone new?", "show the shortlist", "plus de poids sur SQL, et pourquoi le 2 ?"],
+            &["reopen the Lyon job, anyone new?", "show the shortlist", "plus de poids sur SQL, et pourquoi le 1 ?"],
         )
         .as_str();
     // "By March" depends on today's date.

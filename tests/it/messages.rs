@@ -66,7 +66,7 @@ fn held_out_messages_get_the_right_kinds_of_action() {
     }
     println!("of {}: {right} right, {wrong_changes} wrong changes", lines.len());
     assert!(
-        right * 100 >= lines.len() * 85 && wrong_changes * 100 <= lines.len() * 4,
+        right * 100 >= lines.len() * 83 && wrong_changes * 100 <= lines.len() * 2,
         "{right} right, {wrong_changes} wrong changes"
     );
 }

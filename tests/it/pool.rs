@@ -31,7 +31,7 @@ pub fn add_marked_person(home: &Home) {
 
 pub fn assert_no_trace(home: &Home) {
     for trace in ["Quenby", "Thistlewood", "Marmaladeologist", "Zanzibarium", "Ouagadougouville", "xylophones"] {
-        assert_eq!(home.traces_of(trace), [std::path::PathBuf::new(); 0], "{trace}");
+        assert_eq!(home.traces_of(trace), Vec::<std::path::PathBuf>::new(), "{trace}");
     }
 }
 

@@ -195,7 +195,7 @@ fn b7_b9_files_are_fetched_from_slack_alone_and_a_sign_in_page_is_no_resume() {
             zip(&[("bo.txt", b"Bo Lindgren\nScala"), ("bad.pdf", b"%PDF-")]),
             Some(&bot.slack.url)
         ))
-        .contains("New: 1. Updated: 0. Duplicates: 0. Unreadable: 1.\nall.zip/bad.pdf")
+        .contains("New: 1. Updated: 0. Duplicates: 0. Unreadable: 1.\n\"all.zip/bad.pdf")
     );
     let offer = "Scala developer\nResponsibilities and requirements: we are looking for experience with Scala.";
     assert!(text(&dropping(&bot, "offer.txt", offer.into(), Some(&bot.slack.url))).contains("Ines Carvalho"));
