@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-BINARY = os.environ.get("SHORTLISTER_BIN", "shortlister")
+BINARY = os.environ.pop("SHORTLISTER_BIN", "shortlister")
 ACTIONS = [
     "find Angular, SQL, Docker, payroll",
     "more weight on Angular",
@@ -46,7 +46,8 @@ def run(data: Path, *arguments: object, typed: str = "") -> tuple[float, str]:
 
 
 def texts_of(resumes: Path) -> list[str]:
-    return [json.loads(line)["text"] for line in resumes.read_text().splitlines()]
+    with resumes.open() as lines:
+        return [json.loads(line)["text"] for line in lines]
 
 
 def pdfs(scratch: Path, resumes: Path) -> None:

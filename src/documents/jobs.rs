@@ -144,7 +144,7 @@ fn starts_a_job(
             && is_header
             && (is_alone
                 || has_role(&text[line.clone()]) && (has_month || is_at_an_edge)
-                || has_month && is_at_an_edge);
+                || has_month && (is_at_an_edge || plain_words(before) + plain_words(after) == 0));
     }
     let is_header = !has_letters(before) || line.len() <= LONGEST_HEADER || has_month;
     is_header && (is_work || !STUDIES.has_any(&words(&text[line.clone()])))

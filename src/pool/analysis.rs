@@ -9,7 +9,7 @@ use super::person::Person;
 use super::phrases::{Phrase, phrases};
 use crate::ontology::SkillId;
 use crate::skills::Vocabulary;
-use crate::text::{Word, words};
+use crate::text::{Gap, Word, words};
 
 /// The strength of a label in a structured field. Evidence in running text stays below it.
 pub const FULL: u8 = u8::MAX;
@@ -171,11 +171,14 @@ fn remove_name(written: &mut Vec<Word>, name: &[Word]) {
         return;
     }
     let in_name: Vec<bool> = written.iter().map(is_name).collect();
-    let mut at = 0;
-    written.retain(|_| {
+    let (mut at, mut follows_the_name) = (0, false);
+    written.retain_mut(|word| {
+        let has_company = name.len() == 1 || in_name.get(at + 1) == Some(&true) || (at > 0 && in_name[at - 1]);
+        // The words on either side of the name do not become neighbours.
+        word.gap = if follows_the_name { Gap::Stop } else { word.gap };
+        follows_the_name = in_name[at] && has_company;
         at += 1;
-        let has_company = name.len() == 1 || in_name.get(at) == Some(&true) || (at > 1 && in_name[at - 2]);
-        !(in_name[at - 1] && has_company)
+        !follows_the_name
     });
 }
 

@@ -96,9 +96,10 @@ fn sight(lexicon: &Lexicon, text: &str, words: &[Word], accept: impl Fn(&Hit) ->
 }
 
 fn coordinated_before(words: &[Word], at: usize) -> Option<usize> {
+    let before = at.checked_sub(1)?;
     match words[at].gap {
-        Gap::Slash => Some(at - 1),
-        Gap::Space if CONJUNCTIONS.has(&words[at - 1]) => at.checked_sub(2),
+        Gap::Slash => Some(before),
+        Gap::Space if CONJUNCTIONS.has(&words[before]) => before.checked_sub(1),
         _ => None,
     }
 }

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use shortlister::documents::Offer;
+use shortlister::documents::{Offer, Resume};
 use shortlister::ontology::Ontology;
+use shortlister::pool::{Analysis, Person, PersonKey};
 use shortlister::skills::Vocabulary;
 use shortlister::text::words;
 
@@ -101,6 +102,18 @@ proptest! {
     fn any_text_is_read_without_a_panic(text in r"(IDS/IPS|50lbs|C\+\+|\.NET|Go|R|no|and|or|unit|accounts|payable|testing|[ ,./&'’\n-]|\PC){0,30}") {
         for mention in VOCABULARY.skills_in(&text, &words(&text)) {
             prop_assert!(text.get(mention.span).is_some_and(|quoted| !quoted.is_empty()));
+        }
+    }
+
+    #[test]
+    fn any_resume_is_analysed_whatever_stands_beside_the_name(
+        text in r"((Ada Byron|Ada|project management|Go|R|and|not|\nExperience\n|Developer|2019 - 2021|05/2018|\nSkills\n)[ ,./'\n-]){0,14}",
+    ) {
+        let resume = Resume { name: Some("Ada Byron".into()), text, ..Resume::default() };
+        let person = Person::new(PersonKey(1), String::new(), resume);
+        let analysis = Analysis::of(&person, &VOCABULARY);
+        for evidence in analysis.skills.values().chain(analysis.phrases.values()) {
+            prop_assert!(!analysis.written(evidence).contains("Ada Byron") && evidence.strength > 0);
         }
     }
 }
