@@ -19,7 +19,7 @@ use crate::ontology::{Ontology, SkillId};
 pub const FILE: &str = "classifier.bin";
 const FORMAT: u32 = 1;
 /// The classifier's part in a blend with the student.
-const SHARE: f32 = 0.3;
+const SHARE: f32 = 0.5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Weights {
