@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::demands::{Demand, demands};
 use super::sample::Term;
 use crate::documents::Offer;
+use crate::ontology::Kind;
 use crate::pool::phrases::{phrases, single_words};
 use crate::skills::Vocabulary;
 use crate::text::{Case, Gap, Word, WordSet, one_line, words};
@@ -77,10 +78,9 @@ pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
     for mention in vocabulary.skills_in(&text, &written) {
         in_skill[mention.words.clone()].fill(true);
         // An advert's "full-stack developer" is its role, and not full-stack development over again.
-        if roles
-            .binary_search_by_key(&(mention.span.start, mention.span.end), |role| (role.span.start, role.span.end))
-            .is_err()
-        {
+        let role = roles.get(roles.partition_point(|role| role.words.end < mention.words.end));
+        let is_in_a_role = role.is_some_and(|role| role.words.start <= mention.words.start);
+        if !is_in_a_role || vocabulary.ontology[mention.skill].kind == Kind::Product {
             add(Term::Skill(mention.skill), mention.span, mention.words, true);
         }
     }

@@ -15,6 +15,8 @@ static TRADE_NOUNS: WordSet = WordSet::new(
     "developer developers dev devs engineer engineers programmer programming language framework experience expert \
      skills required developpeur developpeuse spreadsheets certified certification",
 );
+/// What follows one of these, when it has a capital, is a job title.
+static RANKS: WordSet = WordSet::new("sous head executive pastry commis");
 static SEASONS: WordSet = WordSet::new("spring summer fall autumn winter");
 
 /// Removes the sightings of names that are ordinary words here.
@@ -48,7 +50,8 @@ impl Context<'_> {
         let next = self.words.get(sighting.words.end).filter(|next| next.gap <= Gap::Space);
         let is_season =
             SEASONS.has(first) && next.is_some_and(|next| next.case == Case::Number && next.span().len() == 4);
-        if is_season || self.is_part_of_another_word(index) {
+        let is_a_job = previous.is_some_and(|word| word.case != Case::Lower && RANKS.has(word));
+        if is_season || is_a_job || self.is_part_of_another_word(index) {
             return false;
         }
         let is_vouched_for = self
