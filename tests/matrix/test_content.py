@@ -39,7 +39,7 @@ def test_a_dropped_resume_joins_the_pool(alice: Person, bot: Bot, encrypted: boo
 def test_a_file_that_the_server_lacks_is_reported(alice: Person, bot: Bot) -> None:
     chat = Chat.open(alice, bot, encrypted=False)
     lost = chat.send({"msgtype": "m.file", "body": "lost.pdf", "url": "mxc://localhost/lost"})
-    assert "lost.pdf: it could not be downloaded" in chat.answer(lost).text.lower()
+    assert '"lost.pdf": it could not be downloaded' in chat.answer(lost).text
 
 
 def test_a_picture_comes_back_encrypted_in_the_thread(team: Chat) -> None:
