@@ -262,6 +262,7 @@ unshortlisted = { $person } is off the shortlist ({ $count } left).
 not-shortlisted = { $person } was not on the shortlist.
 shortlist-full = The shortlist is full, at { $count } people.
 top-shortlisted = The first { $taken } are on the shortlist ({ $count } in all).
+quota-kept = At most { $count } for each value of "{ $column }".
 empty-shortlist = The shortlist is empty. Add someone with "shortlist 1".
 shortlist-title = On the shortlist: { $count }. Numbers now refer to this list.
 rest-in-export = And { $count } more, whom "export the shortlist" lists.
@@ -302,6 +303,7 @@ named-search = { $name }: { $skills } ({ $count } shortlisted)
 unnamed-search = { $skills } ({ $count } shortlisted)
 watching = I will tell you here when a new resume enters the top { $count }.
 not-watching = No more alerts for this search.
+no-alerts-here = The terminal gets no alerts, though: reopen this search on Slack or Matrix for those.
 newcomers = { $count ->
         [one] A new resume has
        *[other] New resumes have
@@ -327,6 +329,8 @@ no-file = I have no file from this thread. Drop one here first.
 file-failed = "{ $file }": { $cause }.
 more-failures = And { $count } more.
 imported = Read: { $read }. New: { $added }. Updated: { $updated }. Duplicates: { $duplicates }. Unreadable: { $failed }.
+with-hidden-text = Resumes with hidden text, which is not scored: { $count }.
+not-a-known-type = it is not of a type that I can read
 table-seen = "{ $file }" has { $rows } rows. I would read { $columns }, and keep { $kept } other columns to filter on. Duplicates: { $duplicates }. Unreadable: { $failed }.
 table-not-people = "{ $file }" has { $rows } rows, and no column that I recognise as a name or skills.
 table-hint = If these are past decisions to learn from, tell me the outcome column.

@@ -263,6 +263,7 @@ unshortlisted = { $person } quitte la sélection (il en reste { $count }).
 not-shortlisted = { $person } n’était pas dans la sélection.
 shortlist-full = La sélection est pleine : { $count } personnes.
 top-shortlisted = Le top { $taken } est dans la sélection ({ $count } en tout).
+quota-kept = Au plus { $count } par valeur de « { $column } ».
 empty-shortlist = La sélection est vide. Ajoutez quelqu’un avec « présélectionne #1 ».
 shortlist-title = Dans la sélection : { $count }. Les numéros renvoient maintenant à cette liste.
 rest-in-export = Et { $count } de plus, à voir avec « exporte la sélection ».
@@ -303,6 +304,7 @@ named-search = { $name } : { $skills } ({ $count } dans la sélection)
 unnamed-search = { $skills } ({ $count } dans la sélection)
 watching = Je vous préviendrai ici quand un nouveau CV entrera dans le top { $count }.
 not-watching = Alertes arrêtées pour cette recherche.
+no-alerts-here = Le terminal ne reçoit toutefois pas d’alertes : rouvrez cette recherche sur Slack ou Matrix pour en avoir.
 newcomers = { $count ->
         [one] Un nouveau CV arrive
        *[other] De nouveaux CV arrivent
@@ -328,6 +330,8 @@ no-file = Je n’ai aucun fichier dans ce fil. Déposez-en un d’abord.
 file-failed = « { $file } » : { $cause }.
 more-failures = Et { $count } de plus.
 imported = Lus : { $read }. Nouveaux : { $added }. Mis à jour : { $updated }. Doublons : { $duplicates }. Illisibles : { $failed }.
+with-hidden-text = CV contenant du texte masqué, qui ne compte pas : { $count }.
+not-a-known-type = je ne sais pas lire ce type de fichier
 table-seen = Lignes dans { $file } : { $rows }. Je lirais { $columns }. Autres colonnes gardées pour filtrer : { $kept }. Doublons : { $duplicates }. Illisibles : { $failed }.
 table-not-people = Lignes dans { $file } : { $rows }. Je n’y reconnais aucune colonne de noms ou de compétences.
 table-hint = Si ce sont des décisions passées dont je dois apprendre, indiquez-moi la colonne du résultat.

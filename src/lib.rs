@@ -28,6 +28,19 @@ pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, 
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
+/// `None` if the work panics, so that one odd input does not stop the others.
+pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}
+
+/// Removes a file or a folder, if it is there.
+pub(crate) fn remove(path: &std::path::Path) -> std::io::Result<()> {
+    match if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) } {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
 /// Property tests run the same cases every time.
 #[cfg(test)]
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -120,9 +120,8 @@ impl<P: Platform> Hub<P> {
         let incoming: Incoming = serde_json::from_str(&content).unwrap_or_default();
         let (message, has_erased) = self.reply_to(&incoming, thread, sequence).await?;
         self.deliver(&incoming, thread, message).await?;
-        let thread = thread.to_owned();
         self.blocking(move |engine| {
-            engine.mark_answered(&thread, &incoming.key, sequence)?;
+            engine.mark_answered(&incoming.key, sequence)?;
             // The request to erase someone names them.
             if has_erased { engine.workspace.journal.empty_log() } else { Ok(()) }
         })
@@ -174,6 +173,7 @@ impl<P: Platform> Hub<P> {
                 is_addressed: incoming.is_addressed,
                 is_administrator: access::is_administrator(settings, &incoming.sender),
                 sequence: Some(sequence),
+                oldest_unanswered: incoming.oldest_unanswered,
                 progress: progress.clone(),
             };
             self.blocking(move |engine| engine.answer(&request)).await
@@ -248,7 +248,8 @@ impl<P: Platform> Hub<P> {
 /// False for a redelivery, and for talk in a thread that the bot has no part in, which is never written down.
 fn store(engine: &Engine, thread: &str, mut incoming: Incoming) -> Result<bool> {
     let journal = &engine.workspace.journal;
-    let waiting = journal.waiting_in(thread)?;
+    let waiting;
+    (waiting, incoming.oldest_unanswered) = journal.waiting_in(thread)?;
     if !incoming.is_addressed && waiting == 0 && !engine.sessions.has_session(thread)? {
         return Ok(false);
     }

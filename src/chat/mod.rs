@@ -18,3 +18,6 @@ pub mod server;
 #[cfg(feature = "slack")]
 pub mod slack;
 pub mod terminal;
+
+/// Larger intakes go through `shortlister import`.
+const MAX_FILE_BYTES: u64 = 200 * crate::documents::sources::MEGABYTE;

@@ -6,10 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::dialogue::Action;
 use crate::dialogue::wording::{Attachment, Button, Paragraph};
-use crate::documents::sources::MEGABYTE;
-
-/// Larger intakes go through `shortlister import`.
-pub const MAX_FILE_BYTES: u64 = 200 * MEGABYTE;
 
 pub trait Platform: Send + Sync + 'static {
     /// The first word of its threads' and messages' keys.
@@ -47,6 +43,8 @@ pub struct Incoming {
     pub is_addressed: bool,
     /// A key of the catalogue. The bot says that, rather than read the message.
     pub notice: Option<String>,
+    /// The hub fills it in. It tells which list the sender can have been reading.
+    pub oldest_unanswered: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

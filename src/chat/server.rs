@@ -50,7 +50,7 @@ impl Shared {
             _ = self.stop.wait_for(|stop| *stop) => Ok(()),
         };
         self.metrics.set_connected(P::NAME, false);
-        hub.stop().await;
+        _ = tokio::time::timeout(STOPPING_TIME, hub.stop()).await;
         outcome
     }
 }
@@ -124,7 +124,6 @@ async fn run(engine: Arc<Engine>) -> Result<()> {
 
 fn keep_house(engine: &Engine) {
     let mut tidied = Instant::now();
-    engine.workspace.warm_up();
     loop {
         let is_due = tidied.elapsed() > TIDY_EVERY;
         if is_due {
@@ -135,7 +134,7 @@ fn keep_house(engine: &Engine) {
             std::thread::sleep(10 * LOOK_FOR_CHANGES);
         }
         let started = Instant::now();
-        if let Err(error) = engine.workspace.ranker() {
+        if let Err(error) = engine.workspace.ranker().map(|ranker| ranker.warm_up()) {
             tracing::error!("the pool cannot be read, so searches use its last state: {error:#}");
             std::thread::sleep(10 * LOOK_FOR_CHANGES);
         }

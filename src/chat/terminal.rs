@@ -9,15 +9,16 @@ use rustyline::error::ReadlineError;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::MAX_FILE_BYTES;
 use crate::dialogue::wording::{Attachment, Message, Paragraph, Phrases, plain_text};
-use crate::documents::sources::{MEGABYTE, Source, file_name};
+use crate::documents::sources::{Source, file_name};
 use crate::engine::{Answer, Engine, Request};
 use crate::ranking::Query;
 use crate::skills::Vocabulary;
 use crate::text::Language;
 use crate::workspace::{Workspace, create_private_folder};
 
-const MAX_FILE_BYTES: u64 = 200 * MEGABYTE;
+const TURNS_BETWEEN_TIDYING: u32 = 500;
 
 pub struct Terminal<'a> {
     pub engine: &'a Engine,
@@ -59,6 +60,9 @@ impl Terminal<'_> {
             };
             output.write_all((reply + "\n").as_bytes())?;
             output.flush()?;
+            if number.is_multiple_of(TURNS_BETWEEN_TIDYING) {
+                self.engine.tidy_if_grown()?;
+            }
         }
         Ok(is_all_read)
     }

@@ -42,11 +42,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, settings: &Settings, output: &Output) -> Result<()> {
     let demographics = read_table(&arguments.demographics, &USUAL_IDS, settings)?;
-    let named = |table: &Table, name: &str| {
-        table
-            .column(&[&column_key(name)])
-            .with_context(|| format!("a table has no column \"{name}\"; name the id column that both have with --id"))
-    };
+    let named =
+        |table: &Table, name: &str| table.find(name).context("name the id column that both tables have with --id");
     let id_column = arguments
         .id
         .as_ref()
@@ -65,6 +62,7 @@ pub(super) fn run(arguments: Arguments, settings: &Settings, output: &Output) ->
                 .rows
                 .iter()
                 .zip(predictions)
+                .filter(|(_, prediction)| prediction.probability.is_some())
                 .map(|(row, prediction)| {
                     (row.cell(own_id).to_owned(), prediction.recommended.unwrap_or(prediction.probability > median))
                 })

@@ -44,8 +44,9 @@ pub(super) fn run(arguments: Arguments, mut settings: Settings, output: &mut Out
             output.fail();
         }
     } else {
-        let people = workspace.ranker()?.roster.len();
-        std::thread::spawn(move || workspace.warm_up());
+        let ranker = workspace.ranker()?;
+        let people = ranker.roster.len();
+        std::thread::spawn(move || ranker.warm_up());
         let start = match people {
             _ if arguments.demo => format!("This is a demo on {people} fictional resumes. Try: find Angular, CMS, SQL"),
             0 => {

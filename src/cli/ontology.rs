@@ -72,7 +72,12 @@ pub(super) fn run(command: Command, workspace: &Workspace, output: &mut Output) 
 fn describe(summary: &OntologySummary) -> String {
     let mut text = String::new();
     summary.imported.iter().for_each(|layer| {
-        _ = writeln!(text, "{}: {} entries, of which {} were known.", layer.name, layer.entries, layer.already_known)
+        let remark = if layer.replaces { " It replaces the earlier import of that name." } else { "" };
+        _ = writeln!(
+            text,
+            "{}: {} entries, of which {} were known.{remark}",
+            layer.name, layer.entries, layer.already_known
+        )
     });
     summary.reattached.iter().take(10).for_each(|problem| _ = writeln!(text, "Reattached: {problem}."));
     if summary.reattached.len() > 10 {

@@ -115,7 +115,7 @@ fn rank(
         aggregate: arguments.aggregate,
         selection: arguments.selection,
         seed: arguments.seed,
-        ..Query::new(ranker.criteria_of(offer)?)
+        ..ranker.query_of(offer)?
     };
     let mut people = ranker.rank(&query, arguments.top, today())?.people;
     if people.len() < arguments.top && !query.criteria.is_empty() {

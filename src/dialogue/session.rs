@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::action::Action;
 use super::desk::Upload;
+use super::turn::Input;
 use crate::ontology::Lesson;
 use crate::pool::PersonKey;
 use crate::ranking::{Criterion, Filter, ListId, Query};
@@ -60,31 +61,30 @@ pub(super) struct Step {
     pub remarks: Option<String>,
 }
 
+impl Step {
+    pub fn has_lessons(&self) -> bool {
+        !self.taught.is_empty() || !self.untaught.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SentList {
     people: Vec<PersonKey>,
-    /// Messages from this sequence number on were written with it in view. `None` until it is delivered.
-    seen_from: Option<i64>,
+    /// The sequence number of the message that it answered.
+    answers: Option<i64>,
 }
 
 impl Session {
     /// The people whom the numbers in a message stand for: the list that its sender was reading.
-    pub fn list_seen_by(&self, sequence: Option<i64>) -> &[PersonKey] {
-        let was_delivered =
-            |list: &&SentList| sequence.is_none_or(|sequence| list.seen_from.is_some_and(|from| from <= sequence));
-        self.lists.iter().rfind(was_delivered).or(self.lists.last()).map_or(&[], |list| &list.people)
+    pub(super) fn list_seen_by(&self, input: &Input<'_>) -> &[PersonKey] {
+        let had_arrived =
+            |list: &&SentList| list.answers.zip(input.oldest_unanswered).is_none_or(|(own, oldest)| own < oldest);
+        self.lists.iter().rfind(had_arrived).or(self.lists.last()).map_or(&[], |list| &list.people)
     }
 
-    /// Records that the latest list has reached the thread before the message with this sequence number.
-    /// False if that was already known.
-    pub fn mark_delivered(&mut self, next_sequence: i64) -> bool {
-        let unseen = self.lists.last_mut().filter(|list| list.seen_from.is_none());
-        unseen.map(|list| list.seen_from = Some(next_sequence)).is_some()
-    }
-
-    pub(super) fn send_list(&mut self, people: Vec<PersonKey>) {
+    pub(super) fn send_list(&mut self, people: Vec<PersonKey>, input: &Input<'_>) {
         self.lists.drain(..self.lists.len().saturating_sub(EARLIER_LISTS));
-        self.lists.push(SentList { people, seen_from: None });
+        self.lists.push(SentList { people, answers: input.sequence });
     }
 
     pub(super) fn push_step(&mut self) {

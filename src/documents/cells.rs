@@ -26,14 +26,26 @@ pub fn is_blank(cell: &str) -> bool {
 
 /// The first amount in a text: "£55,000", "55 k€" and "55-60k" all give 55000.
 pub fn amount(text: &str) -> Option<f64> {
-    static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?:([1-9][0-9]{0,2}(?:[,. '\u{a0}\u{202f}][0-9]{3})+)|([0-9]+))([.,][0-9]+)?(\s?(?:-\s?[0-9]+\s?)?k(?:[^a-z]|e|$))?").expect("the pattern is valid")
+    amounts(text).map(|[lower, _]| lower)
+}
+
+/// Both ends of the first range in a text. A single amount is both.
+pub fn amounts(text: &str) -> Option<[f64; 2]> {
+    static RANGE: LazyLock<Regex> = LazyLock::new(|| {
+        let amount = r"([1-9][0-9]{0,2}(?:[,. '\u{a0}\u{202f}][0-9]{3})+|[0-9]+)(?:[.,]([0-9]+))?(\s?k(?:\b|e))?";
+        Regex::new(&format!(r"(?i){amount}(?:\s?[€£$]?\s?(?:[-–—à]|to)\s?[€£$]?{amount})?"))
+            .expect("the pattern is valid")
     });
-    let found = AMOUNT.captures(text)?;
-    let whole: String = found.get(1).or(found.get(2))?.as_str().chars().filter(char::is_ascii_digit).collect();
-    let value: f64 =
-        format!("{whole}.{}", found.get(3).map_or("0", |fraction| &fraction.as_str()[1..])).parse().ok()?;
-    Some(if found.get(4).is_some() { value * 1000.0 } else { value })
+    let found = RANGE.captures(text)?;
+    let end = |group: usize| {
+        let whole: String = found.get(group)?.as_str().chars().filter(char::is_ascii_digit).collect();
+        let value: f64 = format!("{whole}.{}", found.get(group + 1).map_or("0", |part| part.as_str())).parse().ok()?;
+        // In "55-60k", one "k" serves both ends.
+        let is_thousands = found.get(group + 2).is_some() || (value < 1000.0 && found.get(6).is_some());
+        Some(if is_thousands { value * 1000.0 } else { value })
+    };
+    let lower = end(1)?;
+    Some([lower, end(4).map_or(lower, |upper| upper.max(lower))])
 }
 
 /// What a column of numbers puts before its decimals.
@@ -87,9 +99,21 @@ impl Notation {
 mod tests {
     #[test]
     fn amounts_are_read_in_any_spelling() {
-        for text in ["55000", "£55,000.00", "55 000 €", "55.000", "55k", "55 K€", "55-60k", "under 55k please"] {
+        for text in [
+            "55000",
+            "£55,000.00",
+            "55 000 €",
+            "55.000",
+            "55k",
+            "55 K€",
+            "55-60k",
+            "55–60k",
+            "55 to 60 K",
+            "under 55k please",
+        ] {
             assert_eq!(super::amount(text), Some(55_000.0), "{text}");
         }
+        assert_eq!(super::amounts("£45k - £55,000"), Some([45_000.0, 55_000.0]));
         assert_eq!(super::amount("3,5"), Some(3.5));
         assert_eq!(super::amount("30 km"), Some(30.0));
         assert_eq!(super::amount("negotiable"), None);

@@ -1,5 +1,6 @@
 //! Dates as resumes write them, in English and French.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -11,19 +12,20 @@ use crate::text::fold;
 
 const YEARS: Range<u16> = 1940..2100;
 const MONTH: &str = r"jan(?:uary|vier|v)?|feb(?:ruary)?|f(?:e|é|É)v(?:rier|r)?|mar(?:ch|s)?|apr(?:il)?|avr(?:il)?|ma[yi]|june?|juin|july?|juil(?:let|l)?|aug(?:ust)?|ao(?:u|û|Û)t|sep(?:tember|tembre|t)?|oct(?:ober|obre)?|nov(?:ember|embre)?|d(?:e|é|É)c(?:ember|embre)?";
-const NOW: &str = r"present|pr(?:é|É)sent|current(?:ly)?|now|today|date|ongoing|aujourd(?:'|’)hui|ce jour|actuel(?:lement)?|en cours|maintenant";
+const SEASON: &str = "spring|summer|fall|autumn|winter|printemps|(?:e|é|É)t(?:e|é|É)|automne|hiver";
+const NOW: &str = r"present|pr(?:é|É)sent|current(?:ly)?|now|today|date|ongoing|aujourd(?:'|’)hui|auj|ce jour|actuel(?:lement)?|en cours|en poste|maintenant";
 const BEFORE_NOW: &str = r"(?:to|till|until|à|a)\s";
 
 static PERIOD: LazyLock<Regex> = LazyLock::new(|| {
     let year = r"(?:19|20)\d\d";
     let date = format!(
-        r"(?:(?:\d\d?\s)?(?:{MONTH})\.?,?\s{{0,2}}(?:\d\d?,\s)?(?:{year}|(?:'|’)\d\d)|(?:\d\d?[/.]){{1,2}}\s?{year}|\d\d-{year}|\d\d?/\d\d|{year}[-/.](?:0[1-9]|1[0-2])(?:-\d\d)?\b|{year}(?: (?:{MONTH})\b)?)"
+        r"(?:(?:{SEASON})\s{year}|(?:\d\d?\s)?(?:{MONTH})\.?,?\s{{0,2}}(?:\d\d?,\s)?(?:{year}|(?:'|’)\d\d)|(?:\d\d?[/.]){{1,2}}\s?{year}|\d\d-{year}|\d\d?/\d\d|{year}[-/.](?:0[1-9]|1[0-2])(?:-\d\d)?\b|{year}(?: (?:{MONTH})\b)?)"
     );
-    let dash = r"(?:\s{0,4}(?:-+|‐|‑|‒|–|—|−|→|~)\s{0,4}|\s{1,4}(?:to|till|until|through|à|au|jusqu(?:'|’)(?:à|en))\s{1,4}|  )";
+    let dash = r"(?:\s{0,4}(?:-+|‐|‑|‒|–|—|−|→|~)\s{0,4}|\s{1,4}(?:/|to|till|until|through|à|au|jusqu(?:'|’)(?:à|en))\s{1,4}|  )";
     let end = format!(r"(?:{date}|(?:{BEFORE_NOW})?(?:{NOW})|\d\d)");
     // Bytes that are not ASCII count as word boundaries, which keeps the search on the fast automaton.
     let pattern = format!(
-        r"(?i-u)\b(?:(?:since|depuis)\s(?P<since>{date})|(?P<start>{date}|(?:{MONTH})\.?)(?:{dash})(?P<end>{end})|(?P<alone>{date}))\b"
+        r"(?i-u)(?:\b|(?m:^))(?:(?:since|depuis)\s(?P<since>{date})|(?P<start>{date}|(?:{MONTH})\.?)(?:{dash})(?P<end>{end})|(?P<alone>{date}))\b"
     );
     Regex::new(&pattern).expect("the pattern is valid")
 });
@@ -55,6 +57,11 @@ pub struct Dated {
 impl Date {
     /// `None` for anything impossible.
     pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_among(text, || None)
+    }
+
+    /// `is_day_first` says how the same writer orders the numbers of other dates, if they show it.
+    fn parse_among(text: &str, is_day_first: impl Fn() -> Option<bool>) -> Option<Self> {
         let text = fold(text);
         let numbers: Vec<&str> =
             text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).take(3).collect();
@@ -73,10 +80,11 @@ impl Date {
             (None, [year]) => (number(year)?, None),
             (None, [year, month, ..]) if year.len() == 4 => (number(year)?, Some(number(month)?)),
             (None, [month, year]) => (short_year(year).or(number(year))?, Some(number(month)?)),
-            // In 03/04/2020 the month is unknown, since either number could be the day.
+            // In 03/04/2020 alone the month is unknown, since either number could be the day.
             (None, [one, other, year]) => {
                 let (one, other) = (number(one)?, number(other)?);
-                (number(year)?, (one.max(other) > 12 || one == other).then_some(one.min(other)))
+                let plain = (one.max(other) > 12 || one == other).then_some(one.min(other));
+                (number(year)?, plain.or_else(|| Some(if is_day_first()? { other } else { one })))
             }
             _ => return None,
         };
@@ -87,6 +95,11 @@ impl Date {
     /// The ordinal of the next month with this number, this one included.
     pub fn next(self, month: u16) -> u16 {
         self.ordinal() + (month + 11 - self.ordinal() % 12) % 12
+    }
+
+    /// The ordinal of the month that so many days from now fall in, at the latest.
+    pub fn after_days(self, days: u16) -> u16 {
+        self.ordinal() + days.div_ceil(31)
     }
 
     pub fn from_ordinal(ordinal: u16) -> Self {
@@ -132,20 +145,38 @@ pub fn month_named(folded: &str) -> Option<u16> {
         .map(|(_, month)| month)
 }
 
+/// From the text's first date that can be read in only one way.
+fn is_day_first(text: &str) -> Option<bool> {
+    static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)\b(?:(1[3-9]|[23]\d)[/.]\d\d?|\d\d?[/.](?:1[3-9]|[23]\d))[/.](?:19|20)\d\d")
+            .expect("the pattern is valid")
+    });
+    PLAIN.captures(text).map(|date| date.get(1).is_some())
+}
+
+/// Does it start with a month or a season, rather than a bare year?
+pub fn is_precise(dated: &Dated, text: &str) -> bool {
+    static SEASONS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!("(?i-u)^(?:{SEASON})")).expect("the pattern is valid"));
+    dated.start.is_some_and(|start| start.month.is_some() || SEASONS.is_match(&text[dated.span.clone()]))
+}
+
 /// Every date and range in the text. A range that runs backwards has unknown dates.
 pub fn find(text: &str) -> impl Iterator<Item = Dated> {
-    PERIOD.captures_iter(text).filter_map(|found| {
+    let order = OnceCell::new();
+    PERIOD.captures_iter(text).filter_map(move |found| {
+        let parse = |date: &str| Date::parse_among(date, || *order.get_or_init(|| is_day_first(text)));
         let span = found.get(0)?.range();
         let part = |name| found.name(name).map(|part| part.as_str());
         if let Some(alone) = part("alone") {
             // "10/12" alone is more often a fraction than a month.
-            return (alone.len() == 4 || alone.len() > 5).then(|| Some(Dated { span, start: Some(Date::parse(alone)?), end: None, is_range: false }))?;
+            return (alone.len() == 4 || alone.len() > 5).then(|| Some(Dated { span, start: Some(parse(alone)?), end: None, is_range: false }))?;
         }
         if let Some(since) = part("since") {
-            return Some(Dated { span, start: Date::parse(since), end: Some(End::Present), is_range: true });
+            return Some(Dated { span, start: parse(since), end: Some(End::Present), is_range: true });
         }
         let (start_text, end_text) = (part("start")?, part("end")?);
-        let (mut start, mut end) = (Date::parse(start_text), End::parse(end_text));
+        let (mut start, mut end) = (parse(start_text), parse(end_text).map(End::On).or_else(|| End::parse(end_text)));
         match (start, end) {
             // "2015-18"
             (Some(Date { year, month: None }), None) => end = Date::parse(&format!("{}{end_text}", year / 100)).map(End::On),
@@ -208,7 +239,10 @@ mod tests {
             ("depuis sept. 2023", "2023-09,present"),
             ("March to June 2020", "2020-03,2020-06"),
             ("April 2015\nto\nCurrent", "2015-04,present"),
-            ("25/03/2020 - 03/04/2021", "2020-03,2021"),
+            ("25/03/2020 - 03/04/2021", "2020-03,2021-04"),
+            ("05/03/2020 - 03/04/2021", "2020,2021"),
+            ("Fall 2022 – Spring 2023", "2022,2023"),
+            ("Été 2019", "2019,null"),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }

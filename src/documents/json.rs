@@ -3,15 +3,17 @@
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::dates::{Date, End};
-use super::formats::{MAX_TEXT_BYTES, with_plain_line_ends};
+use super::formats::{MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, with_plain_line_ends};
 use super::sources::{MEGABYTE, stem};
 use super::{Experience, Offer, Record, Resume, json_resume};
 use crate::text::one_line;
 
 const MAX_LINE_BYTES: u64 = 5 * MEGABYTE;
+const MAX_ITEMS: usize = 1_000_000;
 const LONGEST_ID: usize = 200;
 
 /// The lines that are not blank, with their numbers. One that is too long or not text is an error of its own.
@@ -46,17 +48,31 @@ pub fn parse(text: &str) -> Result<Value> {
     })
 }
 
-/// The resumes of a `.json` file.
-pub fn records(name: &str, text: &str) -> Result<Vec<Result<Record>>> {
-    let value = parse(text)?;
-    if let Some(resume) = json_resume::read(&value) {
-        return Ok(vec![Ok(Record { id: stem(name).into(), own_key: None, resume, original: Some(text.into()) })]);
-    }
-    match value {
-        Value::Array(all) => Ok(all.into_iter().map(record).collect()),
-        Value::Object(_) if value.get("id").is_some() => Ok(vec![record(value)]),
-        _ => bail!("it is neither a JSON Resume, a Europass CV nor a record with an id"),
-    }
+/// The resumes of a `.json` file. A list is read one item at a time.
+pub fn records<'a>(name: &'a str, text: &'a str) -> Result<Box<dyn Iterator<Item = Result<Record>> + 'a>> {
+    let one = |text: &str, own_key: Option<String>| {
+        ensure!(text.len() as u64 <= MAX_DOCUMENT_BYTES, "it is larger than {} MB", MAX_DOCUMENT_BYTES / MEGABYTE);
+        let value = parse(text)?;
+        let Some(resume) = json_resume::read(&value) else {
+            let is_a_record = own_key.is_some() || value.get("id").is_some();
+            ensure!(is_a_record, "it is neither a JSON Resume, a Europass CV nor a record with an id");
+            return record(value);
+        };
+        let id = own_key.as_ref().map_or(stem(name).into(), |number| format!("{}-{number}", stem(name)));
+        // An item is recognised in the next list by whom it names, wherever it then stands.
+        let own_key = own_key.map(|_| match &resume.email {
+            Some(email) => format!("{} {email}", resume.name.as_deref().unwrap_or_default()),
+            None => format!("{:x}", xxhash_rust::xxh3::xxh3_128(text.as_bytes())),
+        });
+        Ok(Record { id, own_key, resume, original: Some(text.into()) })
+    };
+    let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) else {
+        return Ok(Box::new(std::iter::once(Ok(one(text, None)?))));
+    };
+    ensure!(items.len() <= MAX_ITEMS, "it lists more than {MAX_ITEMS} records; save it as JSON Lines");
+    Ok(Box::new(items.into_iter().zip(1..).map(move |(item, number): (_, u32)| {
+        one(item.get(), Some(number.to_string())).with_context(|| format!("record {number}"))
+    })))
 }
 
 pub fn record(value: Value) -> Result<Record> {

@@ -9,7 +9,7 @@ use super::{Experience, Resume};
 pub(super) fn read(value: &Value) -> Option<Resume> {
     match value.pointer("/SkillsPassport/LearnerInfo").or(value.get("LearnerInfo")) {
         Some(learner) => Some(europass(learner)),
-        None => (value.get("basics").is_some() || value.get("work").is_some()).then(|| json_resume(value)),
+        None => (value["basics"].is_object() || value["work"].is_array()).then(|| json_resume(value)),
     }
 }
 
@@ -91,6 +91,11 @@ fn europass(cv: &Value) -> Resume {
 
 /// Europass keeps its descriptions as simple HTML.
 fn without_tags(text: &str) -> String {
+    // Parsing takes quadratic time on tags that are never closed, and this runs outside the workers.
+    const MOST_TAGS: usize = 3000;
+    if text.matches('<').count() > MOST_TAGS {
+        return text.to_owned();
+    }
     html2text::config::plain_no_decorate()
         .string_from_read(text.replace('\n', "<br>").as_bytes(), 100_000)
         .unwrap_or_else(|_| text.to_owned())

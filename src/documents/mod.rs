@@ -3,6 +3,7 @@
 pub mod cells;
 pub mod dates;
 mod formats;
+mod gazetteer;
 pub mod identity;
 pub mod jobs;
 pub mod json;
@@ -12,9 +13,11 @@ mod resume;
 pub mod sections;
 pub mod sources;
 pub mod table;
+mod titles;
 pub mod worker;
 
-pub use formats::{Document, Format, MAX_DOCUMENT_BYTES};
+pub use formats::{Document, Format, MAX_DOCUMENT_BYTES, with_plain_line_ends};
+pub use gazetteer::Gazetteer;
 pub use resume::{Experience, Resume};
 
 /// One person as one file describes them.

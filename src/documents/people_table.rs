@@ -1,6 +1,8 @@
 //! A table with one person a row, as applicant tracking systems export it.
 
-use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -74,27 +76,41 @@ impl Layout {
     pub fn of(table: &Table, chosen: &[(Meaning, String)]) -> Result<Self> {
         let mut meanings: Vec<Option<Meaning>> = vec![None; table.header.len()];
         for (meaning, name) in chosen {
-            let column = table.column(&[&column_key(name)]).with_context(|| {
-                format!("it has no column \"{name}\"; its columns are {}", one_line(&table.header.join(", "), 300))
-            })?;
-            meanings[column] = Some(*meaning);
+            meanings[table.find(name)?] = Some(*meaning);
         }
         for (meaning, names) in USUAL_NAMES {
             for column in names.split(' ').filter_map(|name| table.column(&[name])) {
                 let is_text = matches!(meaning, Meaning::Skills | Meaning::Text);
                 let mut cells =
                     table.rows.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell)).take(50).peekable();
-                // "Experience" may be a number of years, "CV" a link, and "Title" Mr or Ms.
+                // "Experience" may be a number of years, "CV" a link, "Title" Mr or Ms, and "Reference" the job's.
                 let is_something_else = cells.peek().is_some()
                     && match meaning {
                         Meaning::Text => cells.all(|cell| cell.split(' ').count() < 3 || cell.starts_with("http")),
                         Meaning::Title => cells.all(|cell| cell.len() <= 4),
+                        Meaning::Id if column_key(&table.header[column]).starts_with("ref") => {
+                            let mut seen = HashSet::new();
+                            table
+                                .rows
+                                .iter()
+                                .map(|row| row.cell(column))
+                                .any(|cell| !is_blank(cell) && !seen.insert(cell))
+                        }
                         _ => false,
                     };
                 if meanings[column].is_none() && !is_something_else && (is_text || !meanings.contains(&Some(meaning))) {
                     meanings[column] = Some(meaning);
                 }
             }
+        }
+        if meanings.contains(&Some(Meaning::LastName)) && !meanings.contains(&Some(Meaning::FirstName)) {
+            let is_one_word = |column: usize| {
+                table.rows.iter().filter(|row| row.cell(column).contains(' ')).count() * 2 < table.rows.len()
+            };
+            let name = meanings.iter().position(|meaning| *meaning == Some(Meaning::Name));
+            name.into_iter()
+                .filter(|&column| is_one_word(column))
+                .for_each(|column| meanings[column] = Some(Meaning::FirstName));
         }
         ensure!(
             meanings.iter().any(Option::is_some),
@@ -125,14 +141,8 @@ impl Layout {
             .zip(&row.cells)
             .enumerate()
             .filter(|(_, ((meaning, _), cell))| **meaning == Meaning::Field && !is_blank(cell));
-        // A column without a name, or with another's, is told apart by its number.
-        let field_name = |column: usize, name: &String| {
-            if name.is_empty() || table.header[..column].contains(name) {
-                format!("{name} {}", column + 1).trim().to_owned()
-            } else {
-                name.clone()
-            }
-        };
+        let field_name =
+            |column: usize, name: &String| if name.is_empty() { (column + 1).to_string() } else { name.clone() };
         let resume = Resume {
             name: line(Meaning::Name)
                 .filter(|name| name.contains(' '))

@@ -12,6 +12,7 @@ pub enum Topic {
     Work,
     Education,
     Skills,
+    Contact,
     /// Hobbies, references and personal details.
     Private,
     Other,
@@ -25,39 +26,56 @@ pub struct Section {
 }
 
 /// A heading's topic is that of its first word listed here.
-static TOPICS: [(Topic, WordSet); 6] = [
+static TOPICS: [(Topic, WordSet); 7] = [
     (
         Topic::Work,
         WordSet::new(
-            "experience experiences employment history parcours emplois berufserfahrung experiencia esperienza esperienze positions internships stages",
+            "experience experiences employment history parcours emplois berufserfahrung experiencia esperienza esperienze positions internships stages worked jobs journey carriere appointments postes",
         ),
     ),
     (
         Topic::Education,
         WordSet::new(
-            "education educational academic formation formations etudes diplomes ausbildung educacion formacion istruzione courses coursework certifications certification certificates licenses licences",
+            "education educational academic formation formations etudes diplomes ausbildung educacion formacion istruzione courses coursework certifications certification certificates licenses licences cursus scolarite habilitations studies",
         ),
     ),
     (
         Topic::Skills,
         WordSet::new(
-            "skills skill competencies competences qualifications highlights technologies expertise strengths languages langues kenntnisse habilidades competenze proficiencies stack",
+            "skills skill competencies competences qualifications qualification highlights technologies expertise strengths languages langues kenntnisse habilidades competenze proficiencies stack atouts savoir outils toolbox",
         ),
     ),
-    (Topic::Summary, WordSet::new("summary profile profil objective overview about")),
+    (Topic::Summary, WordSet::new("summary profile profil objective overview about statement propos bref objectif")),
     (Topic::Private, WordSet::new("interests hobbies loisirs interet interets references civil")),
     (
         Topic::Other,
         WordSet::new(
-            "accomplishments achievements awards honors honours publications presentations affiliations memberships information projects projets activities contact",
+            "accomplishments achievements awards honors honours publications presentations affiliations memberships projects project projets activities volunteering involvement giving engagements benevolat associative distinctions",
         ),
     ),
+    (Topic::Contact, WordSet::new("contact contacts contacter details information informations coordonnees touch")),
 ];
 static QUALIFIERS: WordSet = WordSet::new(
     "professional professionnel professionnelle professionnelles work working career relevant related additional other \
      technical techniques key core personal selected recent executive background training teaching military volunteer \
-     computer areas centres centre etat me laboral profesional lavorativa industry leadership clinical tools soft hard",
+     computer areas centres centre etat me laboral profesional lavorativa industry leadership clinical tools soft hard \
+     record held travail where ve my mon mes get back community vie faire occupes personnels personnelles legal top sales research management",
 );
+
+static CAREER: WordSet = WordSet::new("career background record");
+static EXPERIENCE: WordSet = WordSet::new("experience experiences history");
+static AUDIENCES: WordSet = WordSet::new("user customer client guest patient employee candidate developer art");
+static AIMS: WordSet = WordSet::new("objective profile overview focus");
+
+pub fn is_letter_spaced(line: &str) -> bool {
+    // Kerning keeps a few pairs together, as in "E D U C AT I O N".
+    let (pieces, letters) = (line.split_whitespace().count(), line.chars().filter(|c| !c.is_whitespace()).count());
+    let is_long_or_loud = letters >= 6 || !line.contains(char::is_lowercase);
+    pieces >= 3
+        && 2 * letters <= 3 * pieces
+        && is_long_or_loud
+        && 4 * line.chars().filter(|c| c.is_alphabetic()).count() >= 3 * letters
+}
 
 pub fn split(text: &str) -> Vec<Section> {
     let mut sections = vec![Section { topic: Topic::Opening, span: 0..text.len() }];
@@ -78,12 +96,28 @@ pub fn heading(line: &str) -> Option<Topic> {
     if line.len() > LONGEST || line.ends_with(['.', ',']) || line.starts_with(['-', '•']) {
         return None;
     }
-    let is_letter_spaced = line.len() > 8 && line.split_whitespace().all(|piece| piece.chars().count() == 1);
-    let words = if is_letter_spaced { words(&line.replace("  ", "\t").replace(' ', "")) } else { words(line) };
+    let words = if is_letter_spaced(line) { words(&line.replace("  ", "\t").replace(' ', "")) } else { words(line) };
     let topic_of = |word| TOPICS.iter().find(|(_, set)| set.has(word)).map(|(topic, _)| *topic);
-    let is_heading =
-        words.iter().all(|word| topic_of(word).is_some() || QUALIFIERS.has(word) || is_function_word(word));
-    let topic = words.iter().find_map(topic_of).filter(|_| is_heading)?;
+    let others =
+        words.iter().filter(|word| topic_of(word).is_none() && !QUALIFIERS.has(word) && !is_function_word(word));
+    let is_heading = match others.count() {
+        0 => true,
+        // "SHOP EXPERIENCE" and "Expérience dans l'enseignement" name a trade, where "USER EXPERIENCE" is a skill.
+        1 if !AUDIENCES.has_any(&words) => match &words[..] {
+            [first, second, _, ..] if EXPERIENCE.has(first) => is_function_word(second) && line.starts_with("Expé"),
+            [.., last] => EXPERIENCE.has(last) && !line.contains(char::is_lowercase),
+            [] => false,
+        },
+        _ => false,
+    };
+    let topic = match words.iter().find_map(topic_of) {
+        _ if !is_heading => return None,
+        // "Career" and "Professional background" are made of qualifiers alone. So is "Work", but that is also a phone's label.
+        None | Some(Topic::Summary) if CAREER.has_any(&words) && !AIMS.has_any(&words) && words.len() <= 2 => {
+            Topic::Work
+        }
+        topic => topic?,
+    };
     // "Technologies:" and "Achievements:" stand inside a job.
     (!line.ends_with(':')
         || !matches!(topic, Topic::Skills | Topic::Other)

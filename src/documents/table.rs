@@ -1,15 +1,18 @@
 //! CSV, TSV and spreadsheets, as people save them: any separator, empty rows, a title above the header.
 
+use std::collections::HashSet;
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
 use calamine::{Data, Reader};
 
 use super::sources::{MEGABYTE, extension};
-use crate::text::fold;
+use crate::text::{fold, one_line};
 
 pub const MAX_TABLE_BYTES: u64 = 250 * MEGABYTE;
 const MAX_COLUMNS: usize = 2_000;
+/// A cell takes some thirty bytes of memory, however short it is.
+const MAX_CELLS: usize = 30_000_000;
 /// How far down the header may stand, and how many rows show the separator.
 const OPENING_ROWS: usize = 30;
 
@@ -17,7 +20,12 @@ const OPENING_ROWS: usize = 30;
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Row>,
+    /// The workbook's other sheets that look like such a table too, and have other columns.
+    pub unread_sheets: Vec<String>,
 }
+
+/// A name, which a text file lacks, and rows.
+pub(super) type Sheet = (String, Vec<Row>);
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Row {
@@ -47,6 +55,10 @@ pub fn is_spreadsheet(name: &str) -> bool {
     matches!(extension(name).as_str(), "xlsx" | "xlsm" | "xls" | "ods")
 }
 
+pub fn is_table(name: &str) -> bool {
+    is_spreadsheet(name) || matches!(extension(name).as_str(), "csv" | "tsv")
+}
+
 /// A column's name without case, accents or punctuation: "First Name" and "first_name" are one.
 pub fn column_key(name: &str) -> String {
     fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
@@ -54,10 +66,11 @@ pub fn column_key(name: &str) -> String {
 
 impl Table {
     /// `is_expected` says whether a [`column_key`] is one that the caller knows, which helps to find the header.
-    pub(super) fn from_sheets(sheets: Vec<Vec<Row>>, is_expected: impl Fn(&str) -> bool) -> Result<Self> {
+    /// Sheets with the same header follow one another, and their rows are numbered on.
+    pub(super) fn from_sheets(sheets: Vec<Sheet>, is_expected: impl Fn(&str) -> bool) -> Result<Self> {
         let known =
             |cells: &[String]| cells.iter().filter(|cell| cell.len() < 100 && is_expected(&column_key(cell))).count();
-        let tables = sheets.into_iter().filter_map(|mut rows| {
+        let with_header = |(name, mut rows): Sheet| {
             let opening = &rows[..rows.len().min(OPENING_ROWS)];
             let widest = opening.iter().map(Row::filled).max()?;
             let is_wide = |row: &Row| row.filled() * 2 > widest;
@@ -68,12 +81,36 @@ impl Table {
             let header = rows.drain(..=at).next_back()?.cells;
             // Exports that were pasted together repeat their header.
             rows.retain(|row| row.cells != header);
-            Some(Self { header, rows })
-        });
-        let table =
-            tables.rev().max_by_key(|table| (known(&table.header), table.rows.len())).context("the table is empty")?;
+            Some((name, header, rows))
+        };
+        let sheets: Vec<_> = sheets.into_iter().filter_map(with_header).collect();
+        let best = sheets.iter().rev().max_by_key(|(_, header, rows)| (known(header), rows.len()));
+        let mut table = Self { header: best.context("the table is empty")?.1.clone(), ..Self::default() };
         ensure!(table.header.len() <= MAX_COLUMNS, "the table has more than {MAX_COLUMNS} columns");
+        for (name, header, rows) in sheets {
+            if header.iter().map(|name| column_key(name)).eq(table.header.iter().map(|name| column_key(name))) {
+                let before = table.rows.last().map_or(0, |row| row.line);
+                table.rows.extend(rows.into_iter().map(|row| Row { line: before + row.line, ..row }));
+            } else if known(&header) > 1 && !rows.is_empty() {
+                table.unread_sheets.push(name);
+            }
+        }
+        // A column with another's name is told apart by its number.
+        let mut names = HashSet::new();
+        for (name, number) in table.header.iter_mut().zip(1..) {
+            if !names.insert(name.clone()) {
+                *name = format!("{name} {number}").trim().to_owned();
+            }
+        }
         Ok(table)
+    }
+
+    /// The column that a user names.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let exact = self.header.iter().position(|column| column == name);
+        exact.or_else(|| self.column(&[&column_key(name)])).with_context(|| {
+            format!("the table has no column \"{name}\"; its columns are {}", one_line(&self.header.join(", "), 400))
+        })
     }
 
     /// The first of `keys` that is a column's [`column_key`].
@@ -112,12 +149,14 @@ pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
     };
     let separator = [b'|', b';', b'\t', b','].into_iter().max_by_key(agreement).unwrap_or(b',');
     let mut all = Vec::new();
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut counted, mut cells) = (1, 0, 0);
     for record in rows(separator) {
         let start = record.position().map_or(counted, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
         line += text[counted..start].matches('\n').count() as u32;
         counted = start;
+        cells += record.len();
+        ensure!(cells <= MAX_CELLS, "the table has more than {} million cells", MAX_CELLS / 1_000_000);
         all.extend(Row::new(line, record.iter().map(|cell| cell.trim().to_owned())));
     }
     // An unclosed quote takes in the rest of the file as one cell.
@@ -131,12 +170,13 @@ pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
     Ok(all)
 }
 
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>> {
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut workbook =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context("it is not a readable spreadsheet")?;
-    let rows = |(_, range): (String, calamine::Range<Data>)| {
+    let rows = |(name, range): (String, calamine::Range<Data>)| {
         let first_line = range.start().map_or(1, |(row, _)| row + 1);
-        range.rows().zip(first_line..).filter_map(|(cells, line)| Row::new(line, cells.iter().map(cell_text))).collect()
+        let rows = range.rows().zip(first_line..);
+        (name, rows.filter_map(|(cells, line)| Row::new(line, cells.iter().map(cell_text))).collect())
     };
     Ok(workbook.worksheets().into_iter().map(rows).collect())
 }
@@ -157,7 +197,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Table> {
-        Table::from_sheets(vec![delimited(text)?], |key| key == "name")
+        Table::from_sheets(vec![(String::new(), delimited(text)?)], |key| key == "name")
     }
 
     #[test]

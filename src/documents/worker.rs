@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formats::{Document, Format};
 use super::sources::MEGABYTE;
-use super::table::{self, Row, Table};
+use super::table::{self, Table};
 use crate::lock;
 
 /// The hidden subcommand that calls [`serve`].
@@ -69,10 +69,10 @@ impl Workers {
 
     /// See [`Table::from_sheets`] for `is_expected`.
     pub fn table(&self, name: &str, bytes: &[u8], is_expected: impl Fn(&str) -> bool) -> Result<Table> {
-        let sheets: Vec<Vec<Row>> = if table::is_spreadsheet(name) {
+        let sheets = if table::is_spreadsheet(name) {
             self.run(&Task::Spreadsheet, bytes)?
         } else {
-            vec![table::delimited(&super::sources::decode(bytes))?]
+            vec![(String::new(), table::delimited(&super::sources::decode(bytes))?)]
         };
         Table::from_sheets(sheets, is_expected)
     }

@@ -56,6 +56,7 @@ pub struct Request {
     pub is_addressed: bool,
     pub is_administrator: bool,
     pub sequence: Option<i64>,
+    pub oldest_unanswered: Option<i64>,
     /// Long work reports here.
     pub progress: ProgressBar,
 }
@@ -80,6 +81,7 @@ impl Request {
             is_addressed: false,
             is_administrator: true,
             sequence: None,
+            oldest_unanswered: None,
             progress: ProgressBar::hidden(),
         }
     }
@@ -121,6 +123,7 @@ impl Engine {
             is_addressed: request.is_addressed,
             is_administrator: request.is_administrator,
             sequence: request.sequence,
+            oldest_unanswered: request.oldest_unanswered,
             today: today(),
         };
         let outcome = respond(&mut session, &input, desk)?;
@@ -153,7 +156,7 @@ impl Engine {
             let ranker = desk.ranker()?;
             self.workspace.journal.record_turn(
                 &request.key,
-                &decision,
+                decision,
                 session.search.as_ref(),
                 ranker.roster.highest_key(),
             )?;
@@ -166,14 +169,8 @@ impl Engine {
     }
 
     /// Records that a message is answered, after which its text is gone and a redelivery is ignored.
-    pub fn mark_answered(&self, thread: &str, key: &str, sequence: i64) -> Result<()> {
-        let journal = &self.workspace.journal;
-        if let Some(mut session) = self.sessions.session(thread)?
-            && session.mark_delivered(journal.next_sequence()?)
-        {
-            self.sessions.commit(thread, &session, None, now())?;
-        }
-        journal.mark_answered(sequence)?;
+    pub fn mark_answered(&self, key: &str, sequence: i64) -> Result<()> {
+        self.workspace.journal.mark_answered(sequence)?;
         self.sessions.remove_pending(key)
     }
 

@@ -1,4 +1,6 @@
 //! Each thread's session, and each reply not yet delivered, in sled.
+//!
+//! Values are JSON, compressed: a session holds its search once more for each step that `undo` can take back.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -6,6 +8,7 @@ use std::sync::RwLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +69,7 @@ impl Sessions {
 
     fn get<T: DeserializeOwned>(&self, prefix: &str, key: &str) -> Result<Option<T>> {
         let value = self.db().get([prefix, key].concat())?;
-        value.map(|value| serde_json::from_slice(&value).with_context(|| damaged(&self.folder))).transpose()
+        value.map(|value| unpack(&value).with_context(|| damaged(&self.folder))).transpose()
     }
 
     pub fn session(&self, thread: &str) -> Result<Option<Session>> {
@@ -85,9 +88,9 @@ impl Sessions {
     /// Writes the session, the key of the message that caused it and its reply, all or none, and flushes.
     pub fn commit(&self, thread: &str, session: &Session, pending: Option<(&str, &Reply)>, now: i64) -> Result<()> {
         let mut batch = sled::Batch::default();
-        batch.insert([SESSION, thread].concat().as_str(), serde_json::to_vec(&Stored { at: now, session })?);
+        batch.insert([SESSION, thread].concat().as_str(), pack(&Stored { at: now, session })?);
         if let Some((message, reply)) = pending {
-            batch.insert([PENDING, message].concat().as_str(), serde_json::to_vec(reply)?);
+            batch.insert([PENDING, message].concat().as_str(), pack(reply)?);
         }
         let db = self.db();
         db.apply_batch(batch)?;
@@ -116,9 +119,7 @@ impl Sessions {
         let db = self.db();
         let size = db.size_on_disk()?;
         Ok(size > DEAD_BYTES
-            && size
-                > DEAD_BYTES
-                    + 4 * db.get(SIZE_KEY)?.and_then(|size| std::str::from_utf8(&size).ok()?.parse().ok()).unwrap_or(0))
+            && size > DEAD_BYTES + 4 * db.get(SIZE_KEY)?.and_then(|size| unpack::<u64>(&size).ok()).unwrap_or(0))
     }
 
     /// Copies the store without its dead space, the sessions last used before `oldest`, and replies that `is_waiting` disowns.
@@ -131,7 +132,7 @@ impl Sessions {
                 .is_none_or(|stored| stored.at >= oldest),
         };
         let (new, old) = (self.folder.with_extension("new"), self.folder.with_extension("old"));
-        [&new, &old].into_iter().filter(|leftover| leftover.exists()).try_for_each(fs::remove_dir_all)?;
+        crate::remove(&new).and_then(|()| crate::remove(&old))?;
         write_store(&new, entries(&db).filter(|entry| entry.as_ref().ok().is_none_or(is_kept)))?;
         // The old handle must close first, or it could write a snapshot into the new folder.
         drop(std::mem::replace(&mut *db, sled::Config::new().temporary(true).open()?));
@@ -145,11 +146,19 @@ impl Sessions {
     }
 }
 
+fn pack(value: &impl Serialize) -> Result<Vec<u8>> {
+    Ok(compress_prepend_size(&serde_json::to_vec(value)?))
+}
+
+fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    Ok(serde_json::from_slice(&decompress_size_prepended(bytes)?)?)
+}
+
 fn entries(db: &sled::Db) -> impl Iterator<Item = Result<(String, String)>> + use<> {
     db.iter().map(|entry| {
-        entry
-            .map_err(Into::into)
-            .and_then(|(key, value)| Ok((String::from_utf8(key.to_vec())?, String::from_utf8(value.to_vec())?)))
+        entry.map_err(Into::into).and_then(|(key, value)| {
+            Ok((String::from_utf8(key.to_vec())?, String::from_utf8(decompress_size_prepended(&value)?)?))
+        })
     })
 }
 
@@ -177,17 +186,16 @@ fn open_store(folder: &Path) -> sled::Result<sled::Db> {
 /// The store appears whole or not at all, so one without a format is always damaged.
 fn write_store(folder: &Path, entries: impl Iterator<Item = Result<(String, String)>>) -> Result<()> {
     let draft = folder.with_extension("draft");
-    if draft.exists() {
-        fs::remove_dir_all(&draft)?;
-    }
+    crate::remove(&draft)?;
     let db = open_store(&draft)?;
     let mut size = 0;
     for entry in entries {
         let (key, value) = entry?;
+        let value = compress_prepend_size(value.as_bytes());
         size += key.len() + value.len();
-        db.insert(key, value.as_bytes())?;
+        db.insert(key, value)?;
     }
-    db.insert(SIZE_KEY, size.to_string().as_bytes())?;
+    db.insert(SIZE_KEY, pack(&size)?)?;
     db.flush()?;
     drop(db);
     Ok(fs::rename(&draft, folder)?)
@@ -205,7 +213,7 @@ fn open_checked(folder: &Path) -> Result<sled::Db> {
         sled::Error::Io(error) => anyhow!(error).context(format!("cannot open {}", folder.display())),
         _ => anyhow!(damaged(folder)),
     })?;
-    match db.get(FORMAT_KEY).ok().flatten().and_then(|format| std::str::from_utf8(&format).ok()?.parse::<u32>().ok()) {
+    match db.get(FORMAT_KEY).ok().flatten().and_then(|format| unpack::<u32>(&format).ok()) {
         Some(FORMAT) => Ok(db),
         Some(found) if found > FORMAT => bail!(
             "{} was written by a newer Shortlister (format {found}, where this one reads {FORMAT}); upgrade Shortlister",

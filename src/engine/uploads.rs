@@ -11,9 +11,10 @@ use crate::documents::Offer;
 use crate::documents::people_table::{Layout, Meaning, is_usual_column};
 use crate::documents::sections::{self, Topic};
 use crate::documents::sources::extension;
+use crate::documents::table::is_table;
 use crate::pool::{Analysis, FULL, Person, VACANT};
 use crate::text::{one_line, words};
-use crate::workspace::import::{Summary, is_table};
+use crate::workspace::import::Summary;
 use crate::workspace::now;
 
 const FAILURES_SHOWN: usize = 12;
@@ -157,18 +158,22 @@ impl StoreDesk<'_> {
             self.workspace.import_files(&format!("chat/{:08x}", digest as u32), files, &self.request.progress)?;
         self.refresh()?;
         let people: HashSet<_> = summary.arrivals.iter().map(|&(_, key)| key).collect();
-        let (read, failed) = (summary.arrivals.len() + summary.failed.len(), summary.failed.len());
+        let failed = summary.failed.len() + summary.skipped.len();
         let mut notes = vec![note!(
             "imported",
-            read = read,
+            read = summary.arrivals.len() + failed,
             added = summary.added,
             updated = people.len().saturating_sub(summary.added),
             duplicates = summary.arrivals.len() - people.len(),
             failed = failed
         )];
-        notes.extend(failures(
-            summary.failed.iter().map(|failed| failure(&failed.location.to_string(), &failed.error)).collect(),
-        ));
+        let hidden = summary.with_hidden_text.len();
+        notes.extend((hidden > 0).then(|| note!("with-hidden-text", count = hidden)));
+        let skipped = |file: &String| {
+            note!("line", item = note!("file-failed", file = one_line(file, 80), cause = note!("not-a-known-type")))
+        };
+        let unread = summary.failed.iter().map(|failed| failure(&failed.location.to_string(), &failed.error));
+        notes.extend(failures(unread.chain(summary.skipped.iter().map(skipped)).collect()));
         Ok((summary, notes))
     }
 }

@@ -34,8 +34,9 @@ impl Pairs {
     pub fn draw(careers: usize, seed: u32) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed.into());
         let both = |offer: usize| {
-            let others = (offer % 2..careers).step_by(2).filter(|&other| other != offer);
-            [offer, others.choose(&mut rng).expect("a split has several")].map(|resume| Pair { offer, resume })
+            let split = (careers - offer % 2).div_ceil(2);
+            let other = offer % 2 + 2 * ((offer / 2 + rng.random_range(1..split)) % split);
+            [offer, other].map(|resume| Pair { offer, resume })
         };
         Self((0..careers).flat_map(both).collect())
     }

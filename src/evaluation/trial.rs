@@ -54,7 +54,7 @@ impl Trial {
 
     pub fn queries(&self, careers: &[Career]) -> Result<Vec<Query>> {
         self.ranker.warm_up();
-        careers.par_iter().map(|career| Ok(Query::new(self.ranker.criteria_of(&career.offer)?))).collect()
+        careers.par_iter().map(|career| self.ranker.query_of(&career.offer)).collect()
     }
 
     pub fn matches(&self, query: &Query, resume: usize) -> Result<Explanation> {

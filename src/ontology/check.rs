@@ -1,13 +1,20 @@
 //! What a hand-edited ontology should get right beyond being a graph.
 
-use super::{Kind, Ontology, Problem, ROOT_ID, SkillId};
+use super::{Kind, Name, Ontology, Problem, ROOT_ID, SkillId};
 use crate::text::{Language, hash_path, words};
 
 impl Ontology {
     /// Orphans, names that two entries share, and missing labels, among the entries that `is_checked` picks.
     pub fn check(&self, is_checked: impl Fn(SkillId) -> bool) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let mut owners = rustc_hash::FxHashMap::default();
+        let key = |name: &Name| {
+            words(&name.text)
+                .iter()
+                .fold(u64::from(name.text.starts_with('.')), |path, word| hash_path(path, word.form))
+        };
+        let unchecked = self.skills().filter(|&skill| !is_checked(skill));
+        let mut owners: rustc_hash::FxHashMap<u64, SkillId> =
+            unchecked.flat_map(|skill| self[skill].names.iter().map(move |name| (key(name), skill))).collect();
         for skill in self.skills().filter(|&skill| is_checked(skill)) {
             let entry = &self[skill];
             let mut report = |fault: String| problems.push(entry.problem(format!("\"{}\" {fault}", entry.label())));
@@ -15,10 +22,7 @@ impl Ontology {
                 report(format!("has no parent; write \"in: {ROOT_ID}\" if it is a new domain"));
             }
             for name in &entry.names {
-                let written = words(&name.text);
-                let key =
-                    written.iter().fold(u64::from(name.text.starts_with('.')), |path, word| hash_path(path, word.form));
-                let owner = *owners.entry(key).or_insert(skill);
+                let owner = *owners.entry(key(name)).or_insert(skill);
                 if owner != skill {
                     report(format!(
                         "shares the name \"{}\" with \"{}\" ({}, line {})",

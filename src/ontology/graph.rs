@@ -158,10 +158,10 @@ impl Ontology {
 
     fn follow_implications(&self, skill: SkillId, direct: &[Vec<SkillId>]) -> Vec<SkillId> {
         let mut reached = vec![skill];
-        let mut next = 0;
+        let (mut next, mut seen) = (0, rustc_hash::FxHashSet::default());
         while let Some(&current) = reached.get(next) {
             for &implied in self.lineage(current).iter().flat_map(|ancestor| &direct[ancestor.index()]) {
-                if !reached.contains(&implied) {
+                if implied != skill && seen.insert(implied) {
                     reached.push(implied);
                 }
             }

@@ -48,7 +48,9 @@ pub fn merge(base: Vec<Entry>, layers: Vec<Layer>, strict: std::ops::Range<usize
         match target {
             Some(id) if id == entry.id && link.is_from_merged => {}
             Some(id) => if link.is_parent { &mut entry.parents } else { &mut entry.implies }.push(id),
-            None if link.target == ROOT_ID => {}
+            None if link.target == ROOT_ID => {
+                entry.parents.extend((link.is_parent && !link.is_from_merged).then_some(link.target));
+            }
             None => {
                 let relation = if link.is_parent { "has the parent" } else { "implies" };
                 let problem = link.place.problem(format!(
@@ -176,9 +178,10 @@ impl Merger {
     }
 }
 
-/// Without a qualifier, as in "Python (computer programming)".
+/// Without a qualifier, as in "Python (computer programming)" or its id.
 fn name_key(name: &str) -> u64 {
-    words(name.split(" (").next().unwrap_or(name)).iter().fold(0, |path, word| hash_path(path, word.singular))
+    let bare = name.split_once(" (").or(name.split_once("-(")).map_or(name, |(bare, _)| bare);
+    words(bare).iter().fold(0, |path, word| hash_path(path, word.singular))
 }
 
 fn role_ids(entries: &[Entry]) -> FxHashSet<String> {

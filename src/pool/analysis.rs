@@ -13,8 +13,6 @@ use crate::text::{Gap, Word, words};
 
 /// The strength of a label in a structured field. Evidence in running text stays below it.
 pub const FULL: u8 = u8::MAX;
-/// Strengths come in steps, because the index has one term for each strength of a phrase.
-const STEP: u8 = 8;
 
 /// One use in the latest job weighs 1, and each job before it this share of the next.
 const FADING: f32 = 0.55;
@@ -22,12 +20,14 @@ const OLDEST_JOB: f32 = 0.12;
 const OUTSIDE_JOBS: f32 = 0.1;
 const TITLE: f32 = 2.0;
 /// The weight at which a resume of the usual length reaches half strength.
-const HALF_STRENGTH: f32 = 3.0;
-/// A resume's length is the sum of its phrases' squared weights.
-const USUAL_LENGTH: f32 = 150.0;
-const LENGTH_EFFECT: f32 = 1.25;
+const HALF_STRENGTH: f32 = 6.0;
+/// A resume's length is the sum of its phrases' weights, and a little more so that a very short one gains no edge.
+const USUAL_LENGTH: f32 = 270.0;
+const LEAST_LENGTH: f32 = 30.0;
+const LENGTH_EFFECT: f32 = 1.5;
 
 /// Everything that a score can rest on, for one person.
+#[derive(Default)]
 pub struct Analysis<'a> {
     pub jobs: Vec<Job<'a>>,
     pub passages: Vec<Passage<'a>>,
@@ -53,9 +53,16 @@ pub struct Evidence {
 
 impl<'a> Analysis<'a> {
     pub fn of(person: &'a Person, vocabulary: &Vocabulary) -> Self {
+        // Every start reads whoever the index lacks, so a panic here would put the whole pool out of reach.
+        crate::contained(|| Self::read_whole(person, vocabulary)).unwrap_or_else(|| {
+            tracing::error!("the resume with the key {} cannot be analysed, and scores nothing", person.key.0);
+            Self::default()
+        })
+    }
+
+    fn read_whole(person: &'a Person, vocabulary: &Vocabulary) -> Self {
         let (jobs, passages) = passages(person, vocabulary);
-        let (skills, phrases_found, title_phrases) = Default::default();
-        let mut analysis = Self { skills, phrases: phrases_found, title_phrases, jobs, passages };
+        let mut analysis = Self { jobs, passages, ..Self::default() };
         analysis.phrases.reserve(analysis.passages.iter().map(|passage| passage.text.len()).sum::<usize>() / 8);
         let own_name = words(person.resume.name.as_deref().unwrap_or_default());
         let recencies = recencies(&analysis.jobs);
@@ -80,13 +87,12 @@ impl<'a> Analysis<'a> {
 
     fn set_strengths(&mut self, career: f32, vocabulary: &Vocabulary) {
         // Each phrase counts once, so that repeating a word changes nothing at all. Whole numbers add up in any order.
-        let length: u64 = self.phrases.values().map(|found| (found.weight.min(1.0).powi(2) * 1024.0) as u64).sum();
-        let half = HALF_STRENGTH * ((length as f32 / 1024.0 + 3.0) / USUAL_LENGTH).powf(LENGTH_EFFECT);
+        let length: u64 = self.phrases.values().map(|found| (found.weight.min(2.0 * TITLE) * 1024.0) as u64).sum();
+        let half = HALF_STRENGTH * ((length as f32 / 1024.0 + LEAST_LENGTH) / USUAL_LENGTH).powf(LENGTH_EFFECT);
         let set = |evidence: &mut Evidence, is_title: bool| {
             let share = evidence.weight / if is_title { career } else { evidence.weight + half };
-            let steps = (share.min(1.0) * f32::from(FULL / STEP)).round().max(1.0);
             evidence.strength =
-                if evidence.weight.is_infinite() || (is_title && share > 0.99) { FULL } else { steps as u8 * STEP };
+                if evidence.weight.is_infinite() || (is_title && share > 0.99) { FULL } else { in_steps(share) };
         };
         self.skills.iter_mut().for_each(|(&skill, evidence)| set(evidence, vocabulary.ontology.is_role(skill)));
         self.phrases.values_mut().for_each(|evidence| set(evidence, false));
@@ -146,6 +152,14 @@ impl<'a> Analysis<'a> {
     pub fn job_of(&self, evidence: &Evidence) -> Option<&Job<'a>> {
         self.passages[evidence.passage].job.map(|job| &self.jobs[job])
     }
+}
+
+/// The index has one term for each strength of a phrase, so there are few. They lie closer where evidence is weak.
+fn in_steps(share: f32) -> u8 {
+    const STRONGEST: f32 = 248.0;
+    let exact = (share * STRONGEST).clamp(1.0, STRONGEST);
+    let step = f32::from(1_u8 << (exact as u8).ilog2().clamp(2, 5).saturating_sub(2));
+    ((exact / step).round() * step) as u8
 }
 
 /// Only the order of the jobs counts: dates would let age and career breaks into the score.

@@ -13,21 +13,26 @@ use tantivy::indexer::IndexWriterOptions;
 use tantivy::schema::{BytesOptions, Field, NumericOptions, Schema};
 use tantivy::store::Compressor;
 use tantivy::{IndexSettings, IndexWriter, ReloadPolicy, TantivyDocument, Term};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::analysis::Analysis;
 use super::person::PersonKey;
 use super::profile::Profile;
 use super::roster::Roster;
 use super::store::{Pool, StoredPerson};
+use super::survey::Survey;
 use crate::skills::Vocabulary;
 
 pub(super) const KEY: Field = Field::from_field_id(0);
 pub(super) const PHRASES: Field = Field::from_field_id(1);
 pub(super) const PROFILE: Field = Field::from_field_id(2);
 
+/// Kept beside tantivy's files, because taking it again would be most of the time that a `rank` takes.
+const SURVEY: &str = "survey";
 const REVISIONS_A_BATCH: i64 = 2_000;
 const WRITER_MEMORY: usize = 300 << 20;
 
+#[derive(Clone)]
 pub struct Index {
     folder: PathBuf,
 }
@@ -61,8 +66,7 @@ impl Index {
 
     pub fn load(&self, vocabulary: &Vocabulary) -> Result<(Stamp, Roster)> {
         // Tantivy panics on some files that are cut short.
-        let loaded = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.read(vocabulary)));
-        loaded.ok().context("the index is damaged")?
+        crate::contained(|| self.read(vocabulary)).context("the index is damaged")?
     }
 
     fn read(&self, vocabulary: &Vocabulary) -> Result<(Stamp, Roster)> {
@@ -71,6 +75,28 @@ impl Index {
         let stamp = stamp_of(&index).context("the index has no stamp")?;
         let searcher = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
         Ok((stamp, Roster::load(searcher, &vocabulary.ontology)?))
+    }
+
+    /// The survey of the pool as it was at `stamp`: the one that is kept, or else a new one from `take`.
+    pub fn survey(&self, stamp: Stamp, take: impl FnOnce() -> Result<Survey>) -> Result<Survey> {
+        let path = self.folder.join(SURVEY);
+        // One checksum tells both a damaged file and one of another stamp.
+        let checksum = |bytes: &[u8]| xxh3_64_with_seed(bytes, stamp.basis ^ stamp.revision as u64).to_le_bytes();
+        let kept = fs::read(&path).unwrap_or_default();
+        if let Some((_, bytes)) = kept.split_first_chunk().filter(|(sum, bytes)| **sum == checksum(bytes))
+            && let Ok(survey) = postcard::from_bytes(bytes)
+        {
+            return Ok(survey);
+        }
+        let survey = take()?;
+        // Under the lock, so that it cannot outlive an erasure. Where it cannot be written, it is only taken again.
+        if let Ok(Some(_lock)) = self.lock(false)
+            && self.stamp() == Some(stamp)
+        {
+            let bytes = postcard::to_stdvec(&survey)?;
+            _ = fs::write(&path, [&checksum(&bytes)[..], &bytes].concat());
+        }
+        Ok(survey)
     }
 
     /// Does every file still have the checksum that it was written with?
@@ -92,10 +118,7 @@ pub struct IndexLock<'a> {
 
 impl IndexLock<'_> {
     pub fn discard(&self) -> Result<()> {
-        match fs::remove_dir_all(self.folder) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error.into()),
-            _ => Ok(()),
-        }
+        Ok(crate::remove(self.folder)?)
     }
 
     /// Reads everyone who changed since the index was written, or everyone if `basis` is another.
@@ -107,6 +130,7 @@ impl IndexLock<'_> {
             Some((stamp, index)) if stamp.basis == basis && stamp.revision < until => (stamp.revision, index),
             _ => (0, self.create()?),
         };
+        crate::remove(&self.folder.join(SURVEY))?;
         let options = IndexWriterOptions::builder()
             .num_worker_threads(1)
             .num_merge_threads(1)

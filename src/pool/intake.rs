@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rusqlite::{OptionalExtension, Transaction, params};
-use xxhash_rust::xxh3::xxh3_64;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::person::PersonKey;
 use super::store::{Pool, name_key};
@@ -14,6 +15,7 @@ use crate::text::fold;
 
 /// Two people may well share a shorter text, such as "see attached".
 const DISTINCTIVE_TEXT: usize = 300;
+const MAX_RECORD_BYTES: usize = 6 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -57,6 +59,11 @@ struct Known {
 impl Arrival {
     pub fn new(origin: Arc<str>, record: Record) -> Result<Self> {
         let resume = serde_json::to_string(&record.resume)?;
+        ensure!(
+            resume.len() <= MAX_RECORD_BYTES,
+            "it has more than {} MB of text, far more than a resume",
+            MAX_RECORD_BYTES >> 20
+        );
         let identity = Identity::of(&record.resume, &resume);
         Ok(Self {
             origin,
@@ -68,6 +75,27 @@ impl Arrival {
             original: record.original,
         })
     }
+}
+
+/// The name that each id of each file has gone with, during one import.
+#[derive(Default)]
+pub struct ClaimedIds(FxHashMap<u64, Box<str>>);
+
+impl ClaimedIds {
+    /// Fails where a file gives one id to two people, since the second would take the place of the first.
+    pub fn claim(&mut self, arrival: &Arrival) -> Result<()> {
+        let Some(name) = arrival.identity.name.as_deref().filter(|_| !arrival.is_document) else { return Ok(()) };
+        let id = xxh3_64_with_seed(arrival.own_key.as_bytes(), xxh3_64(arrival.origin.as_bytes()));
+        let first = self.0.entry(id).or_insert_with(|| name.into());
+        ensure!(is_one_name(first, name), "someone else in this file already has the id {}", arrival.id);
+        Ok(())
+    }
+}
+
+/// One may add a middle name to the other.
+fn is_one_name(one: &str, other: &str) -> bool {
+    let is_within = |short: &str, long: &str| short.split(' ').all(|part| long.split(' ').any(|other| other == part));
+    is_within(one, other) || is_within(other, one)
 }
 
 impl Identity {
@@ -83,12 +111,9 @@ impl Identity {
         }
     }
 
-    /// One name may add a middle name to the other. `None` if either is unknown.
+    /// `None` if either name is unknown.
     fn shares_name(&self, other: &Self) -> Option<bool> {
-        let is_within =
-            |short: &str, long: &str| short.split(' ').all(|part| long.split(' ').any(|other| other == part));
-        let (one, other) = (self.name.as_deref()?, other.name.as_deref()?);
-        Some(is_within(one, other) || is_within(other, one))
+        Some(is_one_name(self.name.as_deref()?, other.name.as_deref()?))
     }
 
     fn is_same_person(&self, other: &Self, shares_id: bool) -> bool {

@@ -12,14 +12,16 @@ pub mod phrases;
 mod profile;
 mod roster;
 mod store;
+mod survey;
 
 pub use analysis::{Analysis, Evidence, FULL};
 pub use block::{BLOCK, Block, Holders, VACANT};
 pub use index::{Index, IndexLock, Stamp};
-pub use intake::{Arrival, Outcome};
+pub use intake::{Arrival, ClaimedIds, Outcome};
 pub use ontologies::OntologySources;
 pub use passages::{Job, Period, Setting};
 pub use person::{Corrections, Person, PersonKey};
 pub use profile::LOCATION;
 pub use roster::Roster;
 pub use store::{FILE, Pool, Revisions};
+pub use survey::{Survey, Term};

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::person::Person;
 use crate::documents::dates::{Date, End};
-use crate::documents::jobs;
 use crate::documents::sections::{self, Topic};
+use crate::documents::{Gazetteer, jobs};
 use crate::skills::Vocabulary;
+use crate::text::{Word, words};
 
 const MOST_JOBS_COMPARED: usize = 32;
 
@@ -92,10 +93,9 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
     };
     let text = resume.text.as_str();
     let sections = if text.is_empty() { Vec::new() } else { sections::split(text) };
-    let has_role = |line: &str| vocabulary.names_a_role(line);
     // A table's "current title" is one undated job, which does not stand in for those in the text.
     let has_own_jobs = resume.experiences.iter().any(|job| job.start.is_some() || !job.text.is_empty());
-    let found = if has_own_jobs { Vec::new() } else { jobs::find(text, &sections, has_role) };
+    let found = if has_own_jobs { Vec::new() } else { jobs::find(text, &sections, vocabulary) };
     for experience in &resume.experiences {
         let job = Some(all_jobs.len());
         all_jobs.push(Job { title: experience.title.as_deref(), start: experience.start, end: experience.end });
@@ -103,7 +103,7 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
         add(&experience.text, Setting::Prose, job);
         experience.skills.iter().for_each(|label| add(label, Setting::Label, job));
     }
-    let mut entered: Vec<(&jobs::FoundJob, usize)> = Vec::new();
+    let mut entered: Vec<(&jobs::FoundJob<'_>, usize)> = Vec::new();
     let mut found = found.iter().peekable();
     for section in sections.iter().filter(|section| section.topic != Topic::Private) {
         let before_jobs = found.peek().map_or(section.span.end, |job| job.span.start.min(section.span.end));
@@ -113,7 +113,7 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
                 .lines()
                 .filter(|line| !line.trim().is_empty())
                 .take(3)
-                .find(|line| line.len() <= 80 && has_role(line));
+                .find(|line| line.len() <= 80 && vocabulary.names_a_role(line));
             add(headline.unwrap_or_default().trim(), Setting::Title, None);
         }
         add(loose, Setting::Prose, None);
@@ -125,7 +125,7 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
                 continue;
             }
             entered.push((entry, all_jobs.len()));
-            let (job, title) = (Some(all_jobs.len()), entry.title(text, has_role));
+            let (job, title) = (Some(all_jobs.len()), entry.title);
             all_jobs.push(Job { title, start: entry.start, end: entry.end });
             add(title.unwrap_or_default(), Setting::Title, job);
             add(&text[entry.span.clone()], Setting::Prose, job);
@@ -133,4 +133,31 @@ pub(super) fn passages<'a>(person: &'a Person, vocabulary: &Vocabulary) -> (Vec<
     }
     resume.skills.iter().chain(&person.corrections.added).for_each(|label| add(label, Setting::Label, None));
     (all_jobs, passages)
+}
+
+impl Gazetteer for Vocabulary {
+    fn is_trade(&self, text: &str) -> bool {
+        let written = words(text);
+        (0..written.len()).any(|at| {
+            self.lexicon.longest(&written[at..], |hit| !hit.spelling.ambiguous || hit.spelling.is_role).is_some()
+        })
+    }
+
+    fn names_a_role(&self, text: &str) -> bool {
+        Vocabulary::names_a_role(self, text)
+    }
+
+    fn is_a_title(&self, text: &str) -> bool {
+        const LONGEST: usize = 8;
+        let written = words(text);
+        // A duty has its people in the plural: "Trained new cashiers".
+        let is_singular = |word: &Word| word.form == word.singular || !word.text(text).ends_with('s');
+        let names_one = || {
+            let roles = self.roles_in(text, &written);
+            roles
+                .iter()
+                .any(|role| is_singular(&written[role.words.start]) || is_singular(&written[role.words.end - 1]))
+        };
+        written.len() <= LONGEST && (written.iter().any(|word| self.lexicon.heads_roles(word)) || names_one())
+    }
 }

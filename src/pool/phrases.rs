@@ -5,7 +5,9 @@ use std::ops::Range;
 use crate::text::{Case, Gap, Word, WordSet, hash_path, is_function_word, is_protected};
 
 /// The hash of one word or of two that follow one another. Its low bits are left for a strength.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+///
+/// Open searches store these, so a change to how words are hashed must leave most words' hashes as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Phrase(pub(super) u64);
 
 pub(super) const STRENGTH_BITS: u64 = 0xff;

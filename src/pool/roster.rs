@@ -144,6 +144,11 @@ impl Roster {
             .collect()
     }
 
+    pub fn has_phrase(&self, phrase: Phrase) -> Result<bool> {
+        let mut is_used = false;
+        self.for_phrase(phrase, |_, _, _| is_used = true).map(|()| is_used)
+    }
+
     /// Calls `each` with a strength, a first position and the offsets from it of people who show the phrase so strongly.
     pub fn for_phrase(&self, phrase: Phrase, mut each: impl FnMut(u8, usize, &[u32])) -> Result<()> {
         for (segment, &(start, _)) in self.searcher.segment_readers().iter().zip(&self.segments) {

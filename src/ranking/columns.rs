@@ -1,5 +1,6 @@
 //! A criterion as one byte for each person, built from its sources and kept for the next refinement.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -9,7 +10,8 @@ use rayon::prelude::*;
 
 use super::Ranker;
 use super::mix::Mix;
-use super::query::{Criterion, Filter, Target};
+use super::query::{Criterion, Filter, Query, Target};
+use super::related::related_words;
 use super::sources::{Basis, Ramp, Source};
 use crate::lock;
 use crate::pool::{BLOCK, Block, Holders};
@@ -26,8 +28,8 @@ pub struct Column {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    /// With the offer's words that go with it.
-    Score(Target, Vec<String>),
+    /// With the digest of the offer that it came from, if any.
+    Score(Target, Option<u64>),
     /// With the month, since years of experience grow.
     Verdict(Filter, u16),
 }
@@ -59,12 +61,22 @@ impl Cache {
 
 impl Ranker {
     /// The scores for each criterion.
-    pub fn columns(&self, criteria: &[Criterion]) -> Result<Vec<Arc<Column>>> {
-        let key = |criterion: &Criterion| Key::Score(criterion.target.clone(), criterion.offer_words.clone());
-        let keys: Vec<(&Criterion, Key)> = criteria.iter().map(|criterion| (criterion, key(criterion))).collect();
+    pub fn columns(&self, query: &Query) -> Result<Vec<Arc<Column>>> {
+        let brief = query.brief.as_deref().map(|brief| (brief, rustc_hash::FxBuildHasher.hash_one(brief)));
+        let key = |target: &Target| {
+            let own =
+                brief.filter(|(brief, _)| target.alternatives().iter().any(|member| brief.topics.contains(member)));
+            Key::Score(target.clone(), own.map(|(_, digest)| digest))
+        };
+        let keys: Vec<(&Criterion, Key)> =
+            query.criteria.iter().map(|criterion| (criterion, key(&criterion.target))).collect();
         let cached: Vec<Option<Arc<Column>>> = keys.iter().map(|(_, key)| self.cache.get(key)).collect();
-        let missing = keys.iter().zip(&cached).filter(|(_, cached)| cached.is_none());
-        let sources = missing.map(|((criterion, _), _)| self.sources(&criterion.target, &criterion.offer_words));
+        let missing = keys.iter().zip(&cached).filter(|(_, cached)| cached.is_none()).map(|(key, _)| key);
+        let related = match brief.filter(|_| missing.clone().any(|(_, key)| matches!(key, Key::Score(_, Some(_))))) {
+            Some((brief, _)) => related_words(brief, &self.vocabulary, self.sample()?),
+            None => Vec::new(),
+        };
+        let sources = missing.map(|(criterion, _)| self.sources(&criterion.target, &related));
         let mut built = self.build(sources.collect::<Result<_>>()?)?.into_iter();
         let take = |((_, key), cached): ((_, Key), Option<Arc<Column>>)| {
             cached.unwrap_or_else(|| self.cache.put(key, built.next().expect("each missing one was built")))

@@ -70,7 +70,7 @@ impl Match {
 
 impl Ranker {
     pub fn explain(&self, query: &Query, person: &Person, analysis: &Analysis<'_>) -> Result<Explanation> {
-        let columns = self.columns(&query.criteria)?;
+        let columns = self.columns(query)?;
         let each = query
             .criteria
             .iter()

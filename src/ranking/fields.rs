@@ -40,7 +40,7 @@ impl Test {
             Self::NoticeDays(most) => Some(days(cell)? <= *most),
             Self::By(month) => {
                 if let Some(days) = days(cell) {
-                    return Some(today.ordinal() + days.div_ceil(31) <= *month);
+                    return Some(today.after_days(days) <= *month);
                 }
                 match Date::parse(cell) {
                     Some(date) if date.month.is_some() => Some(date.ordinal() <= *month),

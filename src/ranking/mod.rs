@@ -8,6 +8,7 @@ mod filters;
 mod mix;
 mod offer;
 mod query;
+mod related;
 mod sample;
 mod scan;
 mod sources;
@@ -28,7 +29,7 @@ pub use sources::{Basis, HAS_IT, Scoring};
 
 use crate::documents::dates::Date;
 use crate::ontology::{Lesson, SkillId};
-use crate::pool::{Person, PersonKey, Roster};
+use crate::pool::{PersonKey, Roster, Survey};
 use crate::skills::Vocabulary;
 
 /// Stored lists of people with a byte each: who came in one file, or their screening probabilities.
@@ -37,8 +38,8 @@ pub trait Lists: Send + Sync {
     fn value(&self, list: ListId, person: PersonKey) -> Result<Option<u8>>;
 }
 
-/// Reads whole resumes, leaving out anyone who has been erased since.
-pub type ReadPeople = Box<dyn Fn(&[PersonKey]) -> Result<Vec<Person>> + Send + Sync>;
+/// Surveys a sample of the roster's people, which takes their whole resumes.
+pub type TakeSurvey = Box<dyn Fn(&Roster, &Vocabulary) -> Result<Survey> + Send + Sync>;
 
 /// Ranks one state of the pool under one ontology. When either changes, a new ranker replaces it.
 pub struct Ranker {
@@ -48,7 +49,7 @@ pub struct Ranker {
     /// Pairs that the team taught to be unlike.
     apart: Vec<(SkillId, SkillId)>,
     lists: Arc<dyn Lists>,
-    read_people: ReadPeople,
+    take_survey: TakeSurvey,
     sample: OnceLock<sample::Sample>,
     cache: columns::Cache,
 }
@@ -60,7 +61,7 @@ impl Ranker {
         scoring: Scoring,
         lessons: &[Lesson],
         lists: Arc<dyn Lists>,
-        read_people: ReadPeople,
+        take_survey: TakeSurvey,
     ) -> Self {
         let pair = |lesson: &Lesson| match lesson {
             Lesson::Apart(one, other) => vocabulary.named(one).zip(vocabulary.named(other)),
@@ -73,7 +74,7 @@ impl Ranker {
             roster,
             scoring,
             lists,
-            read_people,
+            take_survey,
             sample: OnceLock::new(),
         }
     }
@@ -84,19 +85,21 @@ impl Ranker {
             return Ok(sample);
         }
         // Not built inside the lock: a thread that waits for rayon there may take up a job that needs the same lock.
-        let people = (self.read_people)(&self.roster.sample(sample::SAMPLE_SIZE))?;
-        let sample = sample::Sample::of(&people, &self.vocabulary);
+        let sample = sample::Sample::new((self.take_survey)(&self.roster, &self.vocabulary)?);
         Ok(self.sample.get_or_init(|| sample))
     }
 
     /// Builds what the first offer or the first unknown word would otherwise wait for.
     pub fn warm_up(&self) {
-        _ = rayon::join(|| self.sample().is_ok(), || self.vocabulary.suggestions("warm up"));
+        if self.sample.get().is_none() {
+            _ = self.vocabulary.suggestions("warm up");
+            _ = self.sample();
+        }
     }
 
     /// The first `count` people. Nobody who scores 0 is among them.
     pub fn rank(&self, query: &Query, count: usize, today: Date) -> Result<Ranking> {
-        let columns = self.columns(&query.criteria)?;
+        let columns = self.columns(query)?;
         let verdicts: Vec<_> =
             query.all_filters().iter().map(|filter| self.verdicts(filter, today)).collect::<Result<_>>()?;
         let shown = (!query.hidden.is_empty()).then(|| self.all_but(&query.hidden));

@@ -1,10 +1,13 @@
 //! What a recruiter is looking for. Sessions store these types, so they hold no name and no resume text.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::fields::Test;
 use crate::ontology::{Ontology, SkillId};
 use crate::pool::PersonKey;
+use crate::pool::phrases::Phrase;
 use crate::skills::Vocabulary;
 use crate::text::Language;
 
@@ -17,6 +20,8 @@ pub const USUAL_WEIGHT: u8 = 50;
 #[serde(default)]
 pub struct Query {
     pub criteria: Vec<Criterion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brief: Option<Arc<Brief>>,
     pub filters: Vec<Filter>,
     /// People whose resume says nothing about a filter pass it.
     pub includes_unknown: bool,
@@ -33,9 +38,16 @@ pub struct Criterion {
     pub weight: u8,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub required: bool,
-    /// The offer's other words that go with it, and count as weaker evidence.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub offer_words: Vec<String>,
+}
+
+/// What a search keeps of the offer that it began with.
+#[derive(Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Brief {
+    /// The skills and phrases that became its first criteria.
+    pub topics: Vec<Target>,
+    /// Its phrases that some resume uses too, with how often it does, the most distinctive first.
+    /// They are hashes, since a rare one may be a name.
+    pub words: Vec<(Phrase, u16)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -133,7 +145,7 @@ impl Query {
 
 impl Criterion {
     pub fn new(target: Target, weight: u8) -> Self {
-        Self { target, weight, required: false, offer_words: Vec::new() }
+        Self { target, weight, required: false }
     }
 }
 
@@ -173,7 +185,8 @@ impl Target {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self == other || (!matches!(self, Self::Skill { .. }) && self.id() == other.id())
+        let is_same_kind = std::mem::discriminant(self) == std::mem::discriminant(other);
+        self == other || (is_same_kind && !matches!(self, Self::Skill { .. }) && self.id() == other.id())
     }
 
     pub fn label(&self, vocabulary: &Vocabulary, language: Language) -> String {

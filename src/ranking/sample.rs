@@ -2,76 +2,51 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::ontology::SkillId;
 use crate::pool::phrases::Phrase;
-use crate::pool::{Analysis, Person};
-use crate::skills::Vocabulary;
+use crate::pool::{Survey, Term};
 
-/// A larger sample ranks no better, and takes longer to read.
-pub const SAMPLE_SIZE: usize = 1500;
 /// Among fewer people, words go together mostly by chance.
 const TELLING_SIZE: usize = 200;
-/// A phrase that fewer people use may be a name, and says nothing about the others.
-const LEAST_HOLDERS: usize = 3;
 const HOLDERS_COMPARED: usize = 120;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Term {
-    Phrase(Phrase),
-    Skill(SkillId),
-}
-
 /// The people of the sample who show one term, and how strongly.
-pub struct Usage {
-    pub holders: Vec<(u16, u8)>,
+struct Usage {
+    holders: Vec<(u16, u8)>,
     topicality: OnceLock<f32>,
 }
 
 pub struct Sample {
     usages: FxHashMap<Term, Usage>,
-    /// The phrases that enough people use, with how many do.
+    /// The phrases, with how many people use each.
     common: Vec<(Phrase, f32)>,
-    /// For each person, their common phrases as a TF-IDF vector of length 1.
+    /// For each person, their phrases as a TF-IDF vector of length 1.
     vectors: Vec<Vec<(u32, f32)>>,
+    mean_vector: Vec<f32>,
     usual_likeness: f32,
 }
 
 impl Sample {
-    pub fn of(people: &[Person], vocabulary: &Vocabulary) -> Self {
-        let shown: Vec<Vec<(Term, u8)>> = people.par_iter().map(|person| terms(person, vocabulary)).collect();
-        let mut usages: FxHashMap<Term, Usage> = FxHashMap::default();
-        for (terms, person) in shown.iter().zip(0..) {
-            for &(term, strength) in terms {
-                let usage = usages.entry(term).or_insert(Usage { holders: Vec::new(), topicality: OnceLock::new() });
-                match usage.holders.last_mut() {
-                    Some((last, known)) if *last == person => *known = strength.max(*known),
-                    _ => usage.holders.push((person, strength)),
-                }
-            }
+    pub fn new(Survey { size, holders }: Survey) -> Self {
+        let (mut common, mut vectors) = (Vec::new(), vec![Vec::new(); size]);
+        for (term, holders) in &holders {
+            let &Term::Phrase(phrase) = term else { continue };
+            let entry = (common.len() as u32, (size as f32 / holders.len() as f32).ln());
+            holders.iter().for_each(|&(person, _)| vectors[usize::from(person)].push(entry));
+            common.push((phrase, holders.len() as f32));
         }
-        usages.retain(|term, usage| !matches!(term, Term::Phrase(_)) || usage.holders.len() >= LEAST_HOLDERS);
-        let phrase_of = |(term, usage): (&Term, &Usage)| match term {
-            Term::Phrase(phrase) => Some((*phrase, usage.holders.len() as f32)),
-            _ => None,
-        };
-        let mut common: Vec<(Phrase, f32)> = usages.iter().filter_map(phrase_of).collect();
-        common.sort_unstable_by_key(|&(phrase, _)| phrase);
-        let mut vectors = vec![Vec::new(); people.len()];
-        for (&(phrase, count), index) in common.iter().zip(0..) {
-            let rarity = (people.len() as f32 / count).ln();
-            for &(person, _) in &usages[&Term::Phrase(phrase)].holders {
-                vectors[usize::from(person)].push((index, rarity));
-            }
-        }
+        let mut mean_vector = vec![0.0; common.len()];
         for vector in &mut vectors {
             let length = vector.iter().map(|(_, value)| value * value).sum::<f32>().sqrt().max(1e-6);
-            vector.iter_mut().for_each(|(_, value)| *value /= length);
+            for (index, value) in vector {
+                *value /= length;
+                mean_vector[*index as usize] += *value / size as f32;
+            }
         }
-        let mut sample = Self { usages, common, vectors, usual_likeness: 1.0 };
-        sample.usual_likeness = sample.likeness(&(0..people.len() as u16).collect::<Vec<_>>()).max(1e-6);
+        let usages = holders.into_iter().map(|(term, holders)| (term, Usage { holders, topicality: OnceLock::new() }));
+        let mut sample = Self { usages: usages.collect(), common, vectors, mean_vector, usual_likeness: 1.0 };
+        sample.usual_likeness = sample.likeness(&(0..size as u16).collect::<Vec<_>>()).max(1e-6);
         sample
     }
 
@@ -93,8 +68,51 @@ impl Sample {
         ((self.size() + 2) as f32 / self.holders(term).len().max(1) as f32).ln()
     }
 
-    pub fn mean_strength(&self, term: Term) -> f32 {
-        self.holders(term).iter().map(|&(_, strength)| f32::from(strength)).sum::<f32>() / self.size().max(1) as f32
+    /// The weighted sum of the phrases' strengths, on average over the people.
+    pub fn mean_sum(&self, phrases: &[(Phrase, f32)]) -> f32 {
+        let total = |phrase| self.holders(Term::Phrase(phrase)).iter().map(|held| u32::from(held.1)).sum::<u32>();
+        phrases.iter().map(|&(phrase, weight)| weight * total(phrase) as f32).sum::<f32>() / self.size().max(1) as f32
+    }
+
+    /// How much a phrase says about a text that uses it `count` times.
+    pub fn distinctiveness(&self, phrase: Phrase, count: u16) -> f32 {
+        let term = Term::Phrase(phrase);
+        f32::from(count).sqrt() * self.rarity(term).powi(2) * self.topicality(term).powf(0.25)
+    }
+
+    /// A weight for each person. They add up to 1 over the `count` who show the phrases most, and are 0 elsewhere.
+    pub fn likest(&self, phrases: &[(Phrase, f32)], count: usize, sharpness: f32) -> Vec<f32> {
+        let mut likeness = vec![0.0_f32; self.size()];
+        for &(phrase, weight) in phrases {
+            for &(person, strength) in self.holders(Term::Phrase(phrase)) {
+                likeness[usize::from(person)] += weight * f32::from(strength);
+            }
+        }
+        let mut sorted = likeness.clone();
+        sorted.sort_unstable_by(|a, b| b.total_cmp(a));
+        let floor = sorted.get(count).copied().unwrap_or(0.0);
+        likeness.iter_mut().for_each(|value| *value = if *value > floor { value.powf(sharpness) } else { 0.0 });
+        let total = likeness.iter().sum::<f32>().max(1e-6);
+        likeness.into_iter().map(|value| value / total).collect()
+    }
+
+    /// The phrases that the people, each with their weight, use most beyond what everyone does. The weightiest first.
+    pub fn typical_of(&self, people: &[f32], most: usize) -> Vec<(Phrase, f32)> {
+        // Or one person's own words would come back as evidence for them.
+        const FEWEST_PEOPLE: u16 = 3;
+        let mut uses = vec![(0_u16, 0.0); self.common.len()];
+        for (vector, weight) in self.vectors.iter().zip(people).filter(|(_, weight)| **weight > 0.0) {
+            for &(index, value) in vector {
+                let (count, sum) = &mut uses[index as usize];
+                (*count, *sum) = (*count + 1, *sum + weight * value);
+            }
+        }
+        let excess = (self.common.iter().zip(uses).zip(&self.mean_vector))
+            .filter(|((_, (count, _)), _)| *count >= FEWEST_PEOPLE)
+            .map(|((&(phrase, holders), (_, sum)), mean)| {
+                (phrase, (sum - mean) * (self.size() as f32 / holders).ln().powf(1.5))
+            });
+        weightiest(excess, most)
     }
 
     /// How much more alike its holders' resumes are than any two: high for "payroll", near 0 for "ensure".
@@ -132,16 +150,19 @@ impl Sample {
             let spread = ((count + 3.0) * (1.0 - count / size) * own * (1.0 - own / size)).sqrt().max(1e-3);
             (phrase, (f32::from(both) - 1.0 - count * own / size) / spread)
         };
-        let mut found: Vec<(Phrase, f32)> = (self.common.iter().zip(together))
-            .filter(|&(&(phrase, _), both)| both >= 2 && Term::Phrase(phrase) != term)
-            .map(correlation)
-            .filter(|&(_, correlation)| correlation > 0.0)
-            .collect();
-        if found.len() > most {
-            found.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            found.truncate(most);
-        }
-        found
+        let shared = self.common.iter().zip(together);
+        let shared = shared.filter(|&(&(phrase, _), both)| both >= 2 && Term::Phrase(phrase) != term);
+        weightiest(shared.map(correlation), most)
+    }
+
+    /// For each of `others`, how much more often than by chance it is shown together with `term`, from -1 to 1.
+    pub fn correlations(&self, term: Term, others: impl Iterator<Item = Term> + Clone) -> Vec<f32> {
+        let own = self.holders(term).len() as f32;
+        let correlation = |(both, other): (usize, Term)| {
+            let count = self.holders(other).len() as f32;
+            (both as f32 - own * count / self.size() as f32) / ((own + 1.0) * count.max(1.0)).sqrt()
+        };
+        self.overlaps(term, others.clone()).into_iter().zip(others).map(correlation).collect()
     }
 
     /// For each of `others`, how many of its holders also show `term`.
@@ -154,16 +175,13 @@ impl Sample {
     }
 }
 
-fn terms(person: &Person, vocabulary: &Vocabulary) -> Vec<(Term, u8)> {
-    let (analysis, ontology) = (Analysis::of(person, vocabulary), &vocabulary.ontology);
-    let phrases = analysis.phrases.iter().chain(&analysis.title_phrases);
-    let phrases = phrases.map(|(&phrase, evidence)| (Term::Phrase(phrase), evidence.strength));
-    let skills = analysis.skills.iter().flat_map(|(&skill, evidence)| {
-        ontology
-            .lineage(skill)
-            .iter()
-            .chain(ontology.implied(skill))
-            .map(|&node| (Term::Skill(node), evidence.strength))
-    });
-    phrases.chain(skills).collect()
+fn weightiest(phrases: impl Iterator<Item = (Phrase, f32)>, most: usize) -> Vec<(Phrase, f32)> {
+    let order = |a: &(Phrase, f32), b: &(Phrase, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    let mut found: Vec<(Phrase, f32)> = phrases.filter(|&(_, weight)| weight > 0.0).collect();
+    if found.len() > most {
+        found.select_nth_unstable_by(most, order);
+        found.truncate(most);
+    }
+    found.sort_unstable_by(order);
+    found
 }

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::Ranker;
 use super::mix::Mix;
 use super::query::{ListId, Target};
-use super::sample::Term;
 use crate::ontology::{Kind, SkillId};
 use crate::pool::phrases::{Phrase, parts_of};
 
@@ -16,18 +15,20 @@ pub const HAS_IT: f32 = 0.7;
 /// A near match scores this share of its relatedness.
 const NEAR: f32 = 0.85;
 const OF_TYPED_SKILL: Neighbours = Neighbours { shares: [0.6, 1.0], least_relatedness: 0.05 };
-const OF_OFFERS_PRODUCT: Neighbours = Neighbours { shares: [0.3, 1.0], least_relatedness: 0.3 };
+const OF_OFFERS_PRODUCT: Neighbours = Neighbours { shares: [0.6, 1.0], least_relatedness: 0.3 };
 /// Another general skill tells less than another product does, and another role less again.
-const OF_OFFERS_SKILL: Neighbours = Neighbours { shares: [0.06, 0.5], least_relatedness: 0.3 };
+const OF_OFFERS_SKILL: Neighbours = Neighbours { shares: [0.04, 0.4], least_relatedness: 0.3 };
 const OF_ROLE: Neighbours = Neighbours { shares: [0.06, 0.25], least_relatedness: 0.5 };
 /// What a title scores that names the same role among other words.
 const PARTLY_THE_ROLE: [f32; 2] = [0.06, 0.5];
 /// The most that the words around a criterion can score.
 const AROUND: f32 = 0.68;
+/// They stay below a close neighbour of a product: Vue.js says more about Angular than the words of its trade do.
+const AROUND_A_PRODUCT: f32 = 0.4;
 /// What the weakest evidence of an offer's phrase adds to that.
 const FAINT_PHRASE: f32 = 0.12;
 /// What a short time in the wanted role scores.
-const BRIEF_ROLE: f32 = 0.2;
+const BRIEF_ROLE: f32 = 0.1;
 
 /// How much the neighbours of a criterion count.
 #[derive(Clone, Copy)]
@@ -108,11 +109,12 @@ impl Basis {
 }
 
 impl Ranker {
-    /// Direct sources come first, so that they explain a tie.
-    pub fn sources(&self, target: &Target, offer_words: &[String]) -> Result<Vec<Source>> {
+    /// `related` has the words that go with each topic of the offer. Direct sources come first, to explain a tie.
+    pub fn sources(&self, target: &Target, related: &[(&Target, Mix)]) -> Result<Vec<Source>> {
         let mut sources = Vec::new();
         for (alternative, member) in target.alternatives().iter().enumerate() {
             let mut add = |basis, ramp| sources.push(Source { alternative, basis, ramp });
+            let around = related.iter().find(|(topic, _)| *topic == member).map(|(_, mix)| mix.clone());
             match (member, member.skill(&self.vocabulary)) {
                 (Target::Screening(list), _) => add(Basis::List(*list), Ramp::IDENTITY),
                 (_, Some(skill)) if self.scoring == Scoring::Paper => {
@@ -123,21 +125,17 @@ impl Ranker {
                 (_, Some(skill)) => {
                     add(Basis::Skill(skill), Ramp::new(HAS_IT, 1.0));
                     add(Basis::Implied(skill), Ramp::new(HAS_IT, 1.0));
-                    let neighbours = match self.vocabulary.ontology[skill].kind {
-                        _ if offer_words.is_empty() => OF_TYPED_SKILL,
-                        Kind::Product => OF_OFFERS_PRODUCT,
-                        _ => OF_OFFERS_SKILL,
+                    // A typed skill rests on the ontology alone.
+                    let (neighbours, most) = match self.vocabulary.ontology[skill].kind {
+                        _ if around.is_none() => (OF_TYPED_SKILL, 0.0),
+                        Kind::Product => (OF_OFFERS_PRODUCT, AROUND_A_PRODUCT),
+                        _ => (OF_OFFERS_SKILL, AROUND),
                     };
                     self.neighbours(skill, neighbours, &mut add);
-                    // A typed skill rests on the ontology alone.
-                    if !offer_words.is_empty()
-                        && let Some(mix) = Mix::around(Some(Term::Skill(skill)), offer_words, self.sample()?)
-                    {
-                        add(Basis::Around(mix), Ramp::new(0.0, AROUND));
-                    }
+                    around.into_iter().for_each(|mix| add(Basis::Around(mix), Ramp::new(0.0, most)));
                 }
                 (Target::Skill { label: text, .. } | Target::Phrase(text), None) => {
-                    self.phrase_sources(text, offer_words, &mut add)?;
+                    self.phrase_sources(text, around, &mut add)?;
                 }
                 (Target::AnyOf(_), None) => {}
             }
@@ -146,18 +144,18 @@ impl Ranker {
         Ok(sources)
     }
 
-    fn phrase_sources(&self, text: &str, offer_words: &[String], add: &mut impl FnMut(Basis, Ramp)) -> Result<()> {
+    fn phrase_sources(&self, text: &str, mut around: Option<Mix>, add: &mut impl FnMut(Basis, Ramp)) -> Result<()> {
         let parts = parts_of(text);
-        if self.scoring == Scoring::Paper {
-            add(Basis::Words(parts), Ramp::new(1.0, 1.0));
-            return Ok(());
-        }
-        let single = if let [phrase] = parts[..] { Some(phrase) } else { None };
-        let around = Mix::around(single.map(Term::Phrase), offer_words, self.sample()?);
-        match single.filter(|_| around.is_some() && !offer_words.is_empty()) {
+        match parts[..] {
+            _ if self.scoring == Scoring::Paper => add(Basis::Words(parts), Ramp::new(1.0, 1.0)),
             // Picked from an offer, a phrase names a topic, and may be in a resume by chance.
-            Some(phrase) => add(Basis::Bonus(phrase), Ramp::new(FAINT_PHRASE, 1.0 - AROUND)),
-            None => add(Basis::Words(parts), Ramp::new(HAS_IT, 1.0)),
+            [phrase] if around.is_some() => add(Basis::Bonus(phrase), Ramp::new(FAINT_PHRASE, 1.0 - AROUND)),
+            _ => {
+                if let [phrase] = parts[..] {
+                    around = Mix::of_companions(phrase, self.sample()?);
+                }
+                add(Basis::Words(parts), Ramp::new(HAS_IT, 1.0));
+            }
         }
         around.into_iter().for_each(|mix| add(Basis::Around(mix), Ramp::new(0.0, AROUND)));
         Ok(())

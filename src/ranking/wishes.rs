@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::demands::{Demand, demands};
-use super::sample::Term;
 use crate::documents::Offer;
 use crate::ontology::Kind;
-use crate::pool::phrases::{phrases, single_words};
+use crate::pool::Term;
+use crate::pool::phrases::{Phrase, phrases, single_words};
 use crate::skills::Vocabulary;
 use crate::text::{Case, Gap, Word, WordSet, one_line, words};
 
@@ -26,6 +26,13 @@ pub struct Wish {
     pub reads_well: bool,
     /// Is each word in some name of the ontology?
     pub is_of_a_trade: bool,
+    pub is_a_pair: bool,
+}
+
+impl Wish {
+    pub fn phrase(&self) -> Option<Phrase> {
+        if let Term::Phrase(phrase) = self.term { Some(phrase) } else { None }
+    }
 }
 
 /// The words of any advert, which say nothing about the job.
@@ -52,7 +59,7 @@ static VERBS: WordSet = WordSet::new(
 );
 
 /// In the order of their first mention. What stands only among perks and notices is left out.
-pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
+pub fn wishes(offer: &Offer, is_an_advert: bool, vocabulary: &Vocabulary) -> Vec<Wish> {
     let title = offer.title.as_deref().unwrap_or_default();
     let text = format!("{title}\n\n{}", offer.text);
     let written = words(&text);
@@ -67,14 +74,15 @@ pub fn wishes(offer: &Offer, vocabulary: &Vocabulary) -> Vec<Wish> {
         if place == wishes.len() {
             let is_of_a_trade = written[own.clone()].iter().all(|word| vocabulary.lexicon.knows(word));
             let text = shown(&text, span.clone(), &written[own]);
-            wishes.push(Wish { term, text, count: 0, demand, reads_well: false, is_of_a_trade });
+            let is_a_pair = text.contains(' ');
+            wishes.push(Wish { term, text, count: 0, demand, reads_well: false, is_of_a_trade, is_a_pair });
         }
         let wish = &mut wishes[place];
         wish.count = wish.count.saturating_add(if span.start < title.len() { 2 } else { 1 });
         (wish.demand, wish.reads_well) = (wish.demand.max(demand), wish.reads_well || reads_well);
     };
     let mut in_skill = vec![false; written.len()];
-    let roles = if is_an_advert(offer) { vocabulary.roles_in(&text, &written) } else { Vec::new() };
+    let roles = if is_an_advert { vocabulary.roles_in(&text, &written) } else { Vec::new() };
     for mention in vocabulary.skills_in(&text, &written) {
         in_skill[mention.words.clone()].fill(true);
         // An advert's "full-stack developer" is its role, and not full-stack development over again.
@@ -103,8 +111,7 @@ pub fn is_an_advert(offer: &Offer) -> bool {
         "we our you your apply applicants candidate preferred qualifications requirements must salary benefits seeking \
          looking join nous notre vous votre profil poste candidat salaire",
     );
-    let written = words(&offer.text);
-    written.iter().filter(|word| CUES.has(word)).map(|word| word.form).collect::<FxHashSet<_>>().len() >= 3
+    CUES.count_in(&words(&offer.text)) >= 3
 }
 
 fn reads_well(text: &str, words: &[Word]) -> bool {

@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::columns::find;
 use crate::documents::cells::{Notation, is_blank, yes_or_no};
 use crate::documents::table::{Row, Table};
 use crate::text::{fold, one_line};
@@ -55,7 +54,7 @@ pub(super) fn encode(attributes: &[Attribute], table: &Table, rows: &[&Row]) -> 
     let mut problems: Vec<Problems> = rows.iter().map(slid).collect();
     let mut first = 0;
     for attribute in attributes {
-        let column = find(table, &attribute.name)?;
+        let column = table.find(&attribute.name)?;
         let notation = match attribute.values {
             Values::Numbers => Notation::of(rows.iter().map(|row| row.cell(column)))
                 .with_context(|| format!("in the column \"{}\"", attribute.name))?,

@@ -43,15 +43,18 @@ pub fn rates(
     let columns: Vec<usize> = if by.is_empty() {
         usual.collect()
     } else {
-        by.iter().map(|name| super::columns::find(demographics, name)).collect::<Result<_>>()?
+        by.iter().map(|name| demographics.find(name)).collect::<Result<_>>()?
     };
     ensure!(
         !columns.is_empty(),
         "the demographics table has no column such as sex or ethnicity; name the groups' columns with --by"
     );
-    let by_id: HashMap<&str, &Row> = demographics.rows.iter().map(|row| (row.cell(id_column), row)).collect();
+    // Letter case tells two ids apart, and never two email addresses.
+    let key = |id: &str| if id.contains('@') { fold(id) } else { id.to_owned() };
+    let with_id = demographics.rows.iter().filter(|row| !is_blank(row.cell(id_column)));
+    let by_id: HashMap<String, &Row> = with_id.map(|row| (key(row.cell(id_column)), row)).collect();
     ensure!(
-        outcomes.iter().any(|(id, _)| by_id.contains_key(id.as_str())),
+        outcomes.iter().any(|(id, _)| by_id.contains_key(&key(id))),
         "no id in the column \"{}\" is that of a person assessed",
         demographics.header[id_column]
     );
@@ -65,7 +68,7 @@ pub fn rates(
         let mut groups: BTreeMap<String, (usize, usize)> = BTreeMap::new();
         for (id, is_selected) in outcomes {
             let cells = by_id
-                .get(id.as_str())
+                .get(&key(id))
                 .map(|row| columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>())
                 .filter(|cells| !cells.iter().any(|cell| is_blank(cell)));
             let (people, selected) = groups

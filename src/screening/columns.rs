@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Options;
 use super::attributes::{Attribute, Values, level};
 use crate::documents::cells::{Notation, is_blank, yes_or_no};
-use crate::documents::table::{Row, Table, column_key};
+use crate::documents::table::{Row, Table};
 use crate::text::{WordSet, is_protected_column, one_line, spaced, words};
 
 const MOST_LEVELS: usize = 40;
@@ -51,13 +51,6 @@ impl LeftOut {
             reason = format!("{:?}", self.reason)
         )
     }
-}
-
-pub(super) fn find(table: &Table, name: &str) -> Result<usize> {
-    let exact = table.header.iter().position(|column| column == name);
-    exact.or_else(|| table.column(&[&column_key(name)])).with_context(|| {
-        format!("the table has no column \"{name}\"; its columns are {}", one_line(&table.header.join(", "), 400))
-    })
 }
 
 /// Each distinct value as first written, by its [`level`], with its count.
@@ -120,7 +113,7 @@ pub(super) fn choose(
     label: usize,
     options: &Options,
 ) -> Result<(Vec<Attribute>, Vec<LeftOut>)> {
-    let named = |names: &[String]| names.iter().map(|name| find(table, name)).collect::<Result<BTreeSet<usize>>>();
+    let named = |names: &[String]| names.iter().map(|name| table.find(name)).collect::<Result<BTreeSet<usize>>>();
     let (kept, ignored) = (named(&options.keep)?, named(&options.ignore)?);
     let (mut attributes, mut left_out) = (Vec::new(), Vec::new());
     for (column, name) in table.header.iter().enumerate().filter(|&(column, _)| column != label) {

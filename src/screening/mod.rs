@@ -76,7 +76,7 @@ pub struct Training {
 }
 
 pub fn train(table: &Table, options: &Options) -> Result<Training> {
-    let label = columns::find(table, &options.label)?;
+    let label = table.find(&options.label)?;
     let (rows, outcomes) = columns::outcomes(table, label, &options.positive)?;
     let selected = outcomes.iter().filter(|&&outcome| outcome).count();
     ensure!(
@@ -209,7 +209,7 @@ impl Model {
 
     /// Every kind's figures on another table with known outcomes, as the paper tests them.
     pub fn evaluate(&self, table: &Table) -> Result<Vec<(Kind, Metrics)>> {
-        let (rows, outcomes) = columns::outcomes(table, columns::find(table, &self.label)?, &self.positive)?;
+        let (rows, outcomes) = columns::outcomes(table, table.find(&self.label)?, &self.positive)?;
         let (raw, problems) = attributes::encode(&self.attributes, table, &rows)?;
         if let Some(error) = problems.into_iter().find_map(|problems| problems.error) {
             bail!(error);

@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, s};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Model, attributes, columns};
+use super::{Model, attributes};
 use crate::documents::table::{Row, Table};
 use crate::text::one_line;
 
@@ -50,7 +50,7 @@ impl Model {
         let rows: Vec<&Row> = table.rows.iter().collect();
         let (raw, problems) = attributes::encode(&self.attributes, table, &rows)?;
         let columns: Vec<usize> =
-            self.attributes.iter().map(|attribute| columns::find(table, &attribute.name)).collect::<Result<_>>()?;
+            self.attributes.iter().map(|attribute| table.find(&attribute.name)).collect::<Result<_>>()?;
         let (scores, effects) = (self.fitted.scores(self.kind, &raw), self.effects(&raw));
         let predict = |(index, problems): (usize, attributes::Problems)| {
             let probability = Some(self.calibration.apply(scores[index])).filter(|_| problems.error.is_none());

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ontology::{Kind, Name, Ontology, SkillId};
-use crate::text::{Case, Gap, Language, Word, hash_path, words};
+use crate::text::{Case, Gap, Language, Word, WordSet, hash_path, is_function_word, words};
 
 const NONE: u32 = u32::MAX;
 
@@ -12,6 +12,8 @@ pub struct Lexicon {
     nodes: FxHashMap<u64, Node>,
     spellings: Vec<Spelling>,
     stems: FxHashSet<u64>,
+    /// For each noun that a role's name is built on, how many names are.
+    role_nouns: FxHashMap<u64, u16>,
 }
 
 struct Node {
@@ -63,6 +65,7 @@ impl Lexicon {
             nodes: FxHashMap::default(),
             spellings: Vec::with_capacity(names * 3 / 2),
             stems: FxHashSet::default(),
+            role_nouns: FxHashMap::default(),
         };
         lexicon.nodes.reserve(names * 2);
         for skill in ontology.skills() {
@@ -71,6 +74,12 @@ impl Lexicon {
                 let origin = if position == 0 { Origin::Label } else { Origin::Alias };
                 let written = words(&name.text);
                 lexicon.insert(ontology, skill, name, &written, origin);
+                if let Some(noun) =
+                    noun_of(name, &written).filter(|_| ontology.is_role(skill) && entry.kind != Kind::Heading)
+                {
+                    let count = lexicon.role_nouns.entry(noun.form).or_default();
+                    *count = count.saturating_add(1);
+                }
                 for variant in variants(&name.text, &written, entry.kind) {
                     lexicon.insert(ontology, skill, name, &words(&variant), Origin::Derived);
                 }
@@ -109,6 +118,14 @@ impl Lexicon {
     /// Is the word part of any name?
     pub fn knows(&self, word: &Word) -> bool {
         self.stems.contains(&word.stem)
+    }
+
+    /// Is it a noun that several roles are built on, such as "operative" or "chargée"?
+    pub fn heads_roles(&self, word: &Word) -> bool {
+        static RANKS: WordSet = WordSet::new(
+            "intern trainee apprentice volunteer founder owner president head lead stagiaire alternant alternante apprenti apprentie",
+        );
+        self.role_nouns.get(&word.form).is_some_and(|&names| names >= 2) || RANKS.has(word)
     }
 
     /// The longest name at the start of `words` that `accept` allows, within one run of text.
@@ -176,6 +193,15 @@ impl Lexicon {
             }
         }
         longest
+    }
+}
+
+/// The last word in English, and the first in French. "Head of sales" has neither there.
+fn noun_of<'a>(name: &Name, written: &'a [Word]) -> Option<&'a Word> {
+    match name.language {
+        Language::En => written.last().filter(|_| written.len() > 1 && !written.iter().any(is_function_word)),
+        Language::Fr => written.first().filter(|word| word.case == Case::Lower),
+        _ => None,
     }
 }
 

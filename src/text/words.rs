@@ -246,6 +246,11 @@ impl WordSet {
     pub fn has_any(&self, words: &[Word]) -> bool {
         words.iter().any(|word| self.has(word))
     }
+
+    /// How many of its words occur, however often.
+    pub fn count_in(&self, words: &[Word]) -> usize {
+        words.iter().filter(|word| self.has(word)).map(|word| word.form).collect::<FxHashSet<_>>().len()
+    }
 }
 
 #[cfg(test)]

@@ -85,7 +85,7 @@ impl Workspace {
             .flat_map(|store| ["-wal", "-shm", ""].map(|suffix| format!("{store}{suffix}")))
             .chain(["index".into()])
         {
-            super::remove(&folder.join(name))?;
+            crate::remove(&folder.join(name))?;
         }
         stores
             .filter(|store| scratch.path().join(store).exists())

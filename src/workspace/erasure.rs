@@ -30,13 +30,13 @@ impl Workspace {
         for entry in std::fs::read_dir(&self.settings.data)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if [Self::EXPORTS, Self::HISTORY].contains(&name.as_str()) || name.starts_with(Self::RESTORING) {
-                super::remove(&entry.path())?;
+                crate::remove(&entry.path())?;
             }
         }
         self.pool.erase(keys)?;
         self.update_index(&crate::progress::steps("Updating the index"))?;
         self.index.lock(true)?.context("the index is locked")?.purge()?;
-        Ok(super::remove(&self.path(Self::UNFINISHED))?)
+        Ok(crate::remove(&self.path(Self::UNFINISHED))?)
     }
 
     /// Clears what an interrupted erasure left in the files.

@@ -12,14 +12,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Workspace, now};
-use crate::documents::identity::{self, Gazetteer};
 use crate::documents::people_table::{Layout, Meaning, is_usual_column};
 use crate::documents::sources::{self, MEGABYTE, Source, Visitor, extension, stem};
-use crate::documents::table::{MAX_TABLE_BYTES, is_spreadsheet};
-use crate::documents::{Format, MAX_DOCUMENT_BYTES, Record, Resume, json};
-use crate::pool::{Arrival, Outcome, PersonKey};
+use crate::documents::table::{MAX_TABLE_BYTES, is_table};
+use crate::documents::{Format, MAX_DOCUMENT_BYTES, Record, Resume, identity, json};
+use crate::pool::{Arrival, ClaimedIds, Outcome, PersonKey};
 use crate::skills::Vocabulary;
-use crate::text::{Town, words};
 
 /// A batch is one transaction. It ends at either size.
 const BATCH_BYTES: usize = 8 * MEGABYTE as usize;
@@ -84,10 +82,6 @@ enum Raw {
 
 type Batch = Vec<(Location, Result<Option<(Arrival, bool)>>)>;
 
-pub fn is_table(name: &str) -> bool {
-    is_spreadsheet(name) || matches!(extension(name).as_str(), "csv" | "tsv")
-}
-
 impl Workspace {
     /// `columns` gives tables' columns a meaning other than their usual one.
     pub fn import(&self, paths: &[PathBuf], columns: &[(Meaning, String)], progress: &ProgressBar) -> Result<Summary> {
@@ -134,11 +128,11 @@ impl Workspace {
     }
 
     fn store(&self, batches: impl Iterator<Item = Batch>) -> Result<Summary> {
-        let (mut summary, mut indexed) = (Summary::default(), Instant::now());
+        let (mut summary, mut indexed, mut ids) = (Summary::default(), Instant::now(), ClaimedIds::default());
         for batch in batches {
             let (mut locations, mut arrivals) = (Vec::new(), Vec::new());
             for (location, read) in batch {
-                match read {
+                match read.and_then(|read| read.map(|read| ids.claim(&read.0).map(|()| read)).transpose()) {
                     Ok(Some((arrival, has_hidden_text))) => {
                         summary.with_hidden_text.extend(has_hidden_text.then(|| location.clone()));
                         locations.push(location);
@@ -169,10 +163,12 @@ impl Workspace {
 
     /// One file that is one resume.
     pub fn read_resume(&self, name: &str, bytes: Vec<u8>, vocabulary: &Vocabulary) -> Result<Record> {
+        let mut largest_text = String::new();
         let mut record = if matches!(extension(name).as_str(), "json" | "jsonl") {
-            json::records(name, &sources::decode(&bytes))?.into_iter().next().context("it holds no resume")??
+            json::records(name, &sources::decode(&bytes))?.next().context("it holds no resume")??
         } else {
             let document = self.workers.document(name, &bytes)?;
+            largest_text = document.largest_text;
             let original = (Format::of(name, &bytes) != Some(Format::Text)).then_some(bytes);
             Record {
                 id: stem(name).to_owned(),
@@ -181,7 +177,7 @@ impl Workspace {
                 original,
             }
         };
-        identity::complete(&mut record.resume, vocabulary);
+        identity::complete(&mut record.resume, &largest_text, vocabulary);
         Ok(record)
     }
 }
@@ -231,10 +227,7 @@ impl Reader<'_> {
     fn records(&self, name: &str, source: &mut Source<'_>) -> Result<Vec<(Option<u32>, Result<Record>)>> {
         let bytes = source.bytes(MAX_TABLE_BYTES)?;
         if !is_table(name) {
-            return Ok(json::records(name, &sources::decode(&bytes))?
-                .into_iter()
-                .map(|record| (None, record))
-                .collect());
+            return Ok(json::records(name, &sources::decode(&bytes))?.map(|record| (None, record)).collect());
         }
         let table = self.workspace.workers.table(name, &bytes, is_usual_column)?;
         drop(bytes);
@@ -242,7 +235,14 @@ impl Reader<'_> {
         if table.rows.is_empty() {
             bail!("it has a header and no rows");
         }
-        Ok(table.rows.par_iter().map(|row| (Some(row.line), layout.record(name, &table, row))).collect())
+        let unread = |sheet: &String| {
+            (
+                None,
+                Err(anyhow!("its sheet \"{sheet}\" has other columns, and was not read; save it as a file of its own")),
+            )
+        };
+        let rows = table.rows.par_iter().map(|row| (Some(row.line), layout.record(name, &table, row)));
+        Ok(rows.chain(table.unread_sheets.par_iter().map(unread)).collect())
     }
 
     fn push(&mut self, location: Location, origin: Arc<str>, size: usize, raw: Result<Raw>) -> Result<()> {
@@ -262,7 +262,7 @@ impl Reader<'_> {
                 Raw::Skipped => return Ok(None),
             };
             if !is_complete && !record.resume.text.is_empty() {
-                identity::complete(&mut record.resume, vocabulary);
+                identity::complete(&mut record.resume, "", vocabulary);
             }
             let has_hidden_text = !record.resume.hidden_text.is_empty();
             Ok(Some((Arrival::new(origin, record)?, has_hidden_text)))
@@ -270,23 +270,12 @@ impl Reader<'_> {
         let batch = self
             .pending
             .par_drain(..)
-            .map(|(location, origin, raw)| (raw.and_then(|raw| finish(&location.path, origin, raw)), location))
-            .map(|(read, location)| (location, read))
+            .map(|(location, origin, raw)| {
+                let read = crate::contained(|| finish(&location.path, origin, raw?));
+                (location, read.unwrap_or_else(|| Err(anyhow!("it is damaged in a way that stopped its reader"))))
+            })
             .collect();
         self.bytes = 0;
         self.sender.send(batch).map_err(|_| anyhow!("storing has stopped"))
-    }
-}
-
-impl Gazetteer for Vocabulary {
-    fn is_trade(&self, text: &str) -> bool {
-        let written = words(text);
-        (0..written.len()).any(|at| {
-            self.lexicon.longest(&written[at..], |hit| !hit.spelling.ambiguous || hit.spelling.is_role).is_some()
-        })
-    }
-
-    fn is_town(&self, text: &str) -> bool {
-        Town::exists(text)
     }
 }

@@ -41,6 +41,8 @@ pub struct ImportedLayer {
     pub name: String,
     pub entries: usize,
     pub already_known: usize,
+    /// It took the place of an earlier import of the same name.
+    pub replaces: bool,
 }
 
 impl Knowledge {
@@ -86,6 +88,7 @@ impl Workspace {
         let new = self.read_ontologies(paths)?;
         let mut sources = self.pool.ontology_sources()?;
         sources.uses_built_in &= !replace;
+        let earlier: Vec<String> = sources.layers.iter().map(|layer| layer.name.clone()).collect();
         sources.layers.retain(|old| !replace && new.iter().all(|layer| layer.name != old.name));
         let (first_new, uses_built_in) = (sources.layers.len(), sources.uses_built_in);
         sources.layers.extend(new);
@@ -97,6 +100,7 @@ impl Workspace {
             name: layer.name.clone(),
             entries: layer.entries.len(),
             already_known,
+            replaces: earlier.contains(&layer.name),
         });
         let roles = ontology.skills().filter(|&skill| ontology.is_role(skill)).count();
         Ok(OntologySummary {

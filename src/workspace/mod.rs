@@ -19,7 +19,7 @@ use self::knowledge::Knowledge;
 use crate::documents::dates::Date;
 use crate::documents::worker::Workers;
 use crate::lock;
-use crate::pool::{Index, Pool, Revisions, Stamp};
+use crate::pool::{Index, Pool, Revisions, Roster, Stamp, Survey};
 use crate::ranking::Ranker;
 use crate::settings::Settings;
 use crate::skills::Vocabulary;
@@ -115,14 +115,20 @@ impl Workspace {
                     self.index.load(&knowledge.vocabulary).context("the search index cannot be read")?
                 }
             };
-        let pool = self.pool.clone();
+        let (pool, index) = (self.pool.clone(), self.index.clone());
+        let take_survey = move |roster: &Roster, vocabulary: &Vocabulary| {
+            index.survey(stamp, || {
+                let people = roster.sample(Survey::SIZE).into_iter().filter_map(|key| pool.person(key).transpose());
+                Ok(Survey::of(&people.collect::<Result<Vec<_>>>()?, vocabulary))
+            })
+        };
         let ranker = Arc::new(Ranker::new(
             knowledge.vocabulary.clone(),
             roster,
             self.settings.scoring,
             &knowledge.lessons,
             self.journal.clone(),
-            Box::new(move |keys| keys.iter().filter_map(|&key| pool.person(key).transpose()).collect()),
+            Box::new(take_survey),
         ));
         *lock(&self.ranker) =
             Some((Revisions { people: stamp.revision, ontology: knowledge.revision, ..revisions }, ranker.clone()));
@@ -142,13 +148,6 @@ impl Workspace {
         self.update_index(&crate::progress::steps("Rebuilding the index"))
     }
 
-    /// Builds what the first offer or the first unknown word would otherwise wait for.
-    pub fn warm_up(&self) {
-        if let Ok(ranker) = self.last_ranker() {
-            ranker.warm_up();
-        }
-    }
-
     pub fn is_index_sound(&self) -> bool {
         self.index.stamp().is_none() || self.index.is_sound()
     }
@@ -159,14 +158,6 @@ pub fn create_private_folder(path: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
-}
-
-/// Removes a file or a folder, if it is there.
-fn remove(path: &Path) -> std::io::Result<()> {
-    match if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) } {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    }
 }
 
 /// Seconds since 1970.

@@ -61,8 +61,9 @@ fn the_traps_are_read_rightly() {
         let text = trap["text"].as_str().unwrap();
         let found: Vec<_> = match trap["kind"] == "offer" {
             true => ranker
-                .criteria_of(&Offer { text: text.into(), ..Offer::default() })
+                .query_of(&Offer { text: text.into(), ..Offer::default() })
                 .unwrap()
+                .criteria
                 .iter()
                 .filter_map(|criterion| criterion.target.skill(&VOCABULARY))
                 .collect(),

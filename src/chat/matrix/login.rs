@@ -45,6 +45,13 @@ async fn log_in(client: &Client, settings: &Settings) -> Result<(), Failure> {
         .map_err(failure)
 }
 
+async fn try_password(settings: &Settings) -> Result<(), Failure> {
+    let client = builder(settings).build().await.map_err(lasting)?;
+    log_in(&client, settings).await?;
+    _ = client.matrix_auth().logout().await;
+    Ok(())
+}
+
 /// The saved login, if it is this account's.
 fn saved_session(settings: &Settings) -> Option<MatrixSession> {
     let folder = settings.data.join(FOLDER);
@@ -70,7 +77,9 @@ pub(super) async fn connect(settings: &Settings) -> Result<Client, Failure> {
         tracing::warn!("the keys of the bot's device are gone, so it logs in as a new one");
         is_accepted(Method::POST, "logout", &session, settings).await?;
     }
-    if saved.is_none() {
+    if saved.is_none() && folder.join(STORE).exists() {
+        // A mistyped setting must not cost the old device its keys.
+        try_password(settings).await?;
         _ = std::fs::remove_file(folder.join(SESSION));
         _ = std::fs::remove_dir_all(folder.join(STORE));
     }
@@ -160,9 +169,7 @@ pub async fn diagnose(settings: &Settings) -> Result<Vec<Result<String, String>>
         {
             return Ok(format!("Matrix accepts the saved login of {}", session.meta.user_id));
         }
-        let client = builder(settings).build().await.map_err(lasting)?;
-        log_in(&client, settings).await?;
-        _ = client.matrix_auth().logout().await;
+        try_password(settings).await?;
         Ok("Matrix accepts the user and the password".to_owned())
     };
     Ok(vec![checked.await.map_err(|failure| match failure {

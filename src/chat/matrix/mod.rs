@@ -21,8 +21,9 @@ use matrix_sdk::{Client, Room, RoomMemberships};
 
 pub use login::diagnose;
 
+use super::MAX_FILE_BYTES;
 use super::hub::Hub;
-use super::platform::{Audience, Failure, Incoming, MAX_FILE_BYTES, Piece, Place, Platform, RemoteFile, persist};
+use super::platform::{Audience, Failure, Incoming, Piece, Place, Platform, RemoteFile, persist};
 use super::server::Shared;
 use crate::documents::sources::MEGABYTE;
 use crate::workspace::journal::Journal;
@@ -63,6 +64,14 @@ fn failure(error: impl Into<matrix_sdk::Error>) -> Failure {
         _ => true,
     };
     if is_lasting { Failure::Lasting(error.into()) } else { Failure::Passing(error.into(), None) }
+}
+
+/// A reply waits in the inbox for the next login, rather than being lost with this one.
+fn failure_to_send(error: matrix_sdk::Error) -> Failure {
+    if error.as_client_api_error().is_some_and(|refusal| refusal.status_code == 401) {
+        return Failure::Passing(error.into(), None);
+    }
+    failure(error)
 }
 
 fn lasting(error: impl Into<anyhow::Error>) -> Failure {
@@ -119,9 +128,11 @@ impl Platform for Matrix {
     }
 
     async fn fetch(&self, file: &RemoteFile) -> Result<(String, Vec<u8>), Failure> {
-        if file.handle["info"]["size"].as_u64().is_some_and(|size| size > MAX_FILE_BYTES) {
-            return Err(lasting(anyhow!("it is larger than {} MB", MAX_FILE_BYTES / MEGABYTE)));
-        }
+        let check = |size: u64| match size > MAX_FILE_BYTES {
+            true => Err(lasting(anyhow!("it is larger than {} MB", MAX_FILE_BYTES / MEGABYTE))),
+            false => Ok(()),
+        };
+        check(file.handle["info"]["size"].as_u64().unwrap_or(0))?;
         let source: MediaSource = serde_json::from_value(file.handle.clone())
             .map_err(|_| lasting(anyhow!("its message does not say where it is")))?;
         // Past the SDK's cache, where an erased person's file would stay.
@@ -134,6 +145,7 @@ impl Platform for Matrix {
                 Failure::Lasting(cause) => lasting(cause.context("it could not be downloaded or decrypted")),
                 passing => passing,
             })?;
+        check(bytes.len() as u64)?;
         Ok((file.name.clone(), bytes))
     }
 
@@ -158,7 +170,7 @@ impl Platform for Matrix {
                     .send_raw("m.room.message", render::content(paragraphs, place.root.as_deref()))
                     .with_transaction_id(&transaction)
                     .await
-                    .map_err(failure)?;
+                    .map_err(failure_to_send)?;
                 (sent.response.event_id, render::reactions(paragraphs, next_steps))
             }
             Piece::File(file) => {
@@ -179,7 +191,7 @@ impl Platform for Matrix {
                 (
                     room.send_attachment(file.name.as_str(), &kind, file.bytes.clone(), config)
                         .await
-                        .map_err(failure)?
+                        .map_err(failure_to_send)?
                         .event_id,
                     Vec::new(),
                 )
@@ -187,6 +199,6 @@ impl Platform for Matrix {
         };
         let reactions = serde_json::to_string(&reactions).map_err(lasting)?;
         tokio::task::block_in_place(|| self.journal.remember_sent(event.as_str(), thread, &reactions, now()))
-            .map_err(lasting)
+            .map_err(|error| Failure::Passing(error, None))
     }
 }

@@ -18,7 +18,7 @@ use serde_json::Value;
 use tokio::task::block_in_place;
 
 use super::events::{Reader, is_entry};
-use super::{Matrix, failure};
+use super::{Matrix, failure, is_open};
 use crate::chat::access::is_listed;
 use crate::chat::hub::Hub;
 use crate::chat::platform::{Failure, Platform, persist};
@@ -38,6 +38,7 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
     let (client, journal) = (&hub.platform.client, &hub.platform.journal);
     let first_start = format!("matrix started {}", hub.platform.own_id());
     let mut follower = Follower { hub: &hub, undecrypted: HashMap::new() };
+    let mut answering = BTreeSet::<OwnedRoomId>::new();
     let mut behind: Option<BTreeSet<OwnedRoomId>> = None;
     loop {
         let wait = if behind.as_ref().is_some_and(BTreeSet::is_empty) {
@@ -73,13 +74,16 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
                 .map(|(id, _)| id.clone()),
         );
         let mut unfinished = BTreeSet::new();
-        for room in client.invited_rooms().into_iter().chain(rooms.iter().filter_map(|id| client.get_room(id))) {
-            let outcome = if room.state() == matrix_sdk::RoomState::Invited {
-                follower.answer_invitation(&room).await
-            } else {
-                follower.catch_up(&room, &response.next_batch).await
-            };
-            match outcome {
+        let invited = client.invited_rooms();
+        // A room is among these only in the sync that brings its invitation.
+        answering
+            .retain(|id| !response.rooms.invited.contains_key(id) && invited.iter().any(|room| room.room_id() == id));
+        for room in invited.into_iter().filter(|room| answering.insert(room.room_id().to_owned())) {
+            // On a task of its own, since joining through a slow server would hold up every other room.
+            tokio::spawn(answer_invitation(hub.clone(), room));
+        }
+        for room in rooms.iter().filter_map(|id| client.get_room(id)) {
+            match follower.catch_up(&room, &response.next_batch).await {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(Failure::Passing(error, _)) => tracing::warn!("a room will be read again: {error:#}"),
@@ -91,6 +95,22 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
             unfinished.insert(room.room_id().to_owned());
         }
         *rooms = unfinished;
+    }
+}
+
+async fn answer_invitation(hub: Arc<Hub<Matrix>>, room: Room) {
+    let settings = &hub.engine.workspace.settings;
+    let attempt = || async {
+        let inviter = room.invite_details().await.map_err(failure)?.inviter_id.to_string();
+        if is_listed(settings, &inviter) || is_listed(settings, room.room_id().as_str()) {
+            return room.join().await.map_err(failure);
+        }
+        let mut refusal = leave_room::v3::Request::new(room.room_id().to_owned());
+        refusal.reason = Some(sentence(Default::default(), &note!("no-access", id = inviter)));
+        hub.platform.client.send(refusal).await.map(drop).map_err(failure)
+    };
+    if let Err(error) = persist("answering an invitation", attempt).await {
+        tracing::warn!("an invitation cannot be answered: {error:#}");
     }
 }
 
@@ -109,17 +129,6 @@ struct Follower<'a> {
 }
 
 impl Follower<'_> {
-    async fn answer_invitation(&self, room: &Room) -> Result<bool, Failure> {
-        let settings = &self.hub.engine.workspace.settings;
-        let inviter = room.invite_details().await.map_err(failure)?.inviter_id.to_string();
-        if is_listed(settings, &inviter) || is_listed(settings, room.room_id().as_str()) {
-            return room.join().await.map(|()| false).map_err(failure);
-        }
-        let mut refusal = leave_room::v3::Request::new(room.room_id().to_owned());
-        refusal.reason = Some(sentence(Default::default(), &note!("no-access", id = inviter)));
-        self.hub.platform.client.send(refusal).await.map(|_| true).map_err(failure)
-    }
-
     /// Stores every event since the cursor, or since the bot's latest invitation. False if some must wait for a key.
     async fn catch_up(&mut self, room: &Room, synced_to: &str) -> Result<bool, Failure> {
         let stored = |error| Failure::Passing(error, None);
@@ -136,6 +145,9 @@ impl Follower<'_> {
             let Some(next) = next else { break };
             (from, limit) = (next, 100);
         }
+        if missed.len() >= MOST_MISSED_EVENTS {
+            tracing::warn!("{room_id} had more than {MOST_MISSED_EVENTS} new events, and the oldest are passed over");
+        }
         let own_name = room
             .get_member_no_sync(matrix.own_id())
             .await
@@ -147,7 +159,7 @@ impl Follower<'_> {
             own_id: matrix.own_id(),
             own_name,
             room: room_id.as_str(),
-            is_direct: matrix.others_in(room).await?.len() == 1,
+            is_direct: matrix.others_in(room).await?.len() == 1 && !is_open(room),
         };
         let (mut last, mut is_whole) = (None, true);
         for event in missed.iter().rev() {

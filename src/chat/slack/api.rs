@@ -10,7 +10,8 @@ use slack_morphism::errors::SlackClientError;
 use slack_morphism::prelude::{SlackApiToken, SlackClient, SlackClientHyperConnector, SlackHyperClient};
 use url::Url;
 
-use crate::chat::platform::{Failure, MAX_FILE_BYTES};
+use crate::chat::MAX_FILE_BYTES;
+use crate::chat::platform::Failure;
 use crate::documents::Format;
 use crate::documents::sources::MEGABYTE;
 use crate::settings::{self, Secret};

@@ -6,14 +6,13 @@ use super::slots::{Request, YEARS};
 use super::tokens::{Class, Token};
 use crate::dialogue::action::{Action, Lift, Subject};
 use crate::documents::cells;
-use crate::documents::dates::Date;
 use crate::documents::table::column_key;
 use crate::ranking::Filter;
 use crate::ranking::fields::{self, Test};
 use crate::text::{one_line, words};
 
 const AT_LEAST: &str = "> ≥ least over above minimum min mini plus more higher";
-const AT_MOST: &str = "< ≤ most under below max maximum less no not nobody too up cap within moins pas";
+const AT_MOST: &str = "< ≤ most under below max maximum less up cap within moins";
 const MONTHS: [&str; 12] = [
     "january jan janvier",
     "february feb fevrier",
@@ -80,11 +79,18 @@ impl Request<'_> {
     fn condition(&self, clause: &[Token]) -> Option<Action> {
         let has = |list| clause.iter().any(|token| token.is(list));
         let text = self.text(clause[0].span.start..clause[clause.len() - 1].span.end);
+        // A range is a floor at its lower end, and a ceiling at its upper.
         let bound = |text: &str, is_least: bool| {
-            cells::amount(text)
-                .map(|amount| if is_least { Test::AtLeast } else { Test::AtMost }((amount * 100.0) as i64))
+            let [lower, upper] = cells::amounts(text)?.map(|amount| (amount * 100.0) as i64);
+            Some(if is_least { Test::AtLeast(lower) } else { Test::AtMost(upper) })
         };
-        let is_least = has(AT_LEAST) && !has(AT_MOST) || has("au") && has("moins");
+        let is_negated = has("no not nobody pas personne too");
+        let is_least = match (has(AT_LEAST), has(AT_MOST)) {
+            _ if has("au") && has("moins") => true,
+            (true, false) => !is_negated,
+            (false, true) => is_negated && has("under below less moins <"),
+            _ => false,
+        };
         let has_month = MONTHS.iter().any(|names| has(names));
         let Some(topic) = TOPICS
             .into_iter()
@@ -103,7 +109,7 @@ impl Request<'_> {
                 .iter()
                 .find(|token| !is_link(token))
                 .map_or("", |token| self.text(token.span.start..clause[clause.len() - 1].span.end));
-            let test = match bound(value, is_least).filter(|_| has(AT_LEAST) || has(AT_MOST)) {
+            let test = match bound(value, is_least).filter(|_| has(AT_LEAST) || has(AT_MOST) || is_negated) {
                 Some(bound) => bound,
                 None if value.is_empty() => Test::Is(!has("no not pas sans")),
                 None => cells::yes_or_no(value).map_or_else(
@@ -129,6 +135,13 @@ impl Request<'_> {
         let days = || fields::days(&format!("{} {text}", amount.unwrap_or(1.0))).map(|days| days.min(3650));
         let today = self.context().today;
         let test = match topic.key {
+            key if key == RIGHT_TO_WORK.key
+                && let Some((_, named)) = self.column_in(clause)
+                && let Some(last) = clause[named.end..].last()
+                && let Some(answer) = cells::yes_or_no(&last.text) =>
+            {
+                Test::Is(answer)
+            }
             // "Needs visa sponsorship" asks the opposite of "Right to work".
             key if key == RIGHT_TO_WORK.key => Test::Is(
                 clause.last().is_some_and(|last| last.is("no non"))
@@ -156,13 +169,14 @@ impl Request<'_> {
                 }
             }
             _ => match MONTHS.iter().position(|names| has(names)) {
-                Some(month) => Test::By(
-                    Date::parse(text)
-                        .filter(|_| amount.is_some_and(|year| year > 2000.0))
-                        .map_or(today.next(month as u16 + 1), Date::ordinal)
-                        - u16::from(has("before avant") && amount.is_none_or(|day| day == 1.0)),
-                ),
-                None => Test::By(today.ordinal() + days().unwrap_or(0) / 30),
+                Some(month) => {
+                    let numbers = || clause.iter().filter_map(Token::number).map(|number| number.value);
+                    let year = numbers().find(|year| (2000.0..2100.0).contains(year));
+                    let is_before_it = has("before avant") && numbers().all(|day| day == 1.0 || Some(day) == year);
+                    let month = year.map_or(today.next(month as u16 + 1), |year| year as u16 * 12 + month as u16);
+                    Test::By(month - u16::from(is_before_it))
+                }
+                None => Test::By(today.after_days(days().unwrap_or(0))),
             },
         };
         Some(Action::Field(column.map_or(Subject::Missing(topic.key.into()), Subject::Column), test))

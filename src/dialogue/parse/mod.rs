@@ -38,6 +38,7 @@ use crate::text::{Gap, Language, Word, WordSet, is_protected, one_line, states_a
 pub const LONGEST_MESSAGE: usize = 100_000;
 /// A longer message is a pasted document or a conversation between colleagues.
 const MOST_REQUEST_WORDS: usize = 70;
+const FEWEST_OFFER_WORDS: usize = 28;
 /// Below this probability a change is asked about rather than made.
 const SURE: f32 = 0.5;
 /// Below this a guess is not worth a question.
@@ -79,6 +80,9 @@ pub fn parse(message: &str, context: &Context<'_>) -> Result<Understood> {
     let scope =
         Scope { vocabulary: &context.ranker.vocabulary, in_force: in_force.cloned().collect(), names: context.names };
     let parser = Parser { text: &text, context, scope };
+    if let Some(understood) = parser.long_note()? {
+        return Ok(understood);
+    }
     // An offer is often pasted as a quotation.
     if let Some(understood) = parser.offer(message)? {
         return Ok(understood);
@@ -239,11 +243,29 @@ impl Parser<'_> {
         }
     }
 
+    /// "Note on #2: …" with too much after the colon to be read as requests, or to be told from an offer.
+    fn long_note(&self) -> Result<Option<Understood>> {
+        static NOTE: WordSet = WordSet::new("note notes");
+        let Some((opening, rest)) = self.text.split_once(':').filter(|(opening, _)| opening.len() < 60) else {
+            return Ok(None);
+        };
+        if !NOTE.has_any(&words(opening)) || words(self.text).len() < FEWEST_OFFER_WORDS {
+            return Ok(None);
+        }
+        let tokens = tokens::tokens(opening, &self.scope, &Model::built_in().lexis);
+        let seen = see(&tokens, &self.scope.vocabulary.student);
+        let people = Request { parser: self, intent: Intent::Note, tokens: &tokens, seen: &seen }.people()?;
+        let typed = self.text.len() - rest.trim_start().len()..self.text.len();
+        let actions: Vec<Action> = (people.into_iter().filter(|(_, who)| !who.people.is_empty()))
+            .map(|(_, who)| Action::Note(who, typed.clone()))
+            .collect();
+        Ok((!actions.is_empty()).then_some(Understood { actions, language: None }))
+    }
+
     /// A search, if the message is a pasted job offer.
     fn offer(&self, message: &str) -> Result<Option<Understood>> {
-        const FEWEST_WORDS: usize = 28;
         let written = words(message);
-        if written.len() < FEWEST_WORDS {
+        if written.len() < FEWEST_OFFER_WORDS {
             return Ok(None);
         }
         let announcement =
@@ -256,7 +278,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         let text = announcement.map_or(message, |(_, offer)| offer);
-        let query = Query::new(self.context.ranker.criteria_of(&Offer { text: text.to_owned(), ..Offer::default() })?);
+        let query = self.context.ranker.query_of(&Offer { text: text.to_owned(), ..Offer::default() })?;
         let language = Language::of(&written)
             .filter(|language| *language == Language::Fr && self.context.query.is_none() && announcement.is_none());
         Ok((is_for_the_bot || query.criteria.len() >= 3)
@@ -286,10 +308,7 @@ impl Parser<'_> {
 }
 
 pub fn reads_like_an_offer(written: &[Word]) -> bool {
-    let count = |set: &WordSet| {
-        written.iter().filter(|word| set.has(word)).map(|word| word.form).collect::<rustc_hash::FxHashSet<_>>().len()
-    };
-    count(&OFFER_WORDS) >= 3 + count(&TALK_WORDS)
+    OFFER_WORDS.count_in(written) >= 3 + TALK_WORDS.count_in(written)
 }
 
 static ANNOUNCEMENTS: WordSet = WordSet::new("search recherche offer offre jd find cherche");

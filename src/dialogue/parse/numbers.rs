@@ -49,6 +49,15 @@ pub(super) fn read(text: &str, words: &[Word]) -> Option<(Number, Range<usize>, 
             .or(last)?;
         return Some((number, first, None));
     }
+    // "1,5" is two candidates, unless a unit follows.
+    static DECIMAL_COMMA: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^([0-9]+,[0-9])(?:(ans?|k)|\s(?:ans?|années?|k))\b").expect("the pattern is valid")
+    });
+    if let Some(found) = DECIMAL_COMMA.captures(&text[first.start..]) {
+        let place = |part: regex::Match<'_>| first.start + part.start()..first.start + part.end();
+        let value = found[1].replace(',', ".").parse().ok()?;
+        return Some((Number { value, form: Form::Digits }, place(found.get(1)?), found.get(2).map(place)));
+    }
     let found = DIGITS.captures(&text[first.start..])?;
     let (digits, unit) = (found.get(1)?, found.get(2)?);
     let is_fraction = words[0].dotted && !text[..first.start - 1].ends_with(char::is_alphanumeric);

@@ -121,10 +121,12 @@ impl Request<'_> {
         }
         let is_welcome =
             self.has(WELCOME) || self.tokens.windows(2).any(|pair| pair[0].is("a un nice") && pair[1].is("plus to"));
-        let mut previous: Option<usize> = None;
+        let (mut previous, mut is_excluded) = (None::<usize>, false);
         for (at, target) in targets {
             let between = &self.tokens[previous.map_or(0, |previous| previous + 1)..at];
-            if between.iter().rev().take(2).any(|token| token.is("no not without pas sans")) {
+            is_excluded = between.iter().rev().take(2).any(|token| token.is("no not without pas sans nor ni"))
+                || (is_excluded && matches!(between, [link] if link.is("or ou /")));
+            if is_excluded {
                 query.filters.push(Filter::Without(target));
             } else if let Some(last) = query
                 .criteria

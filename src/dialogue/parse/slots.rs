@@ -214,12 +214,13 @@ impl Request<'_> {
     pub fn amount_of(&self, units: &str) -> Option<f32> {
         let unit = self.tokens.iter().position(|token| token.is(units))?;
         let before = &self.tokens[unit.saturating_sub(4)..unit];
-        // "3-5 years" asks for three.
-        before
-            .iter()
-            .filter_map(|token| token.number().filter(|number| number.form != Form::Last))
-            .map(|number| number.value)
-            .reduce(|first, next| if first > 1.0 { first.min(next) } else { next })
+        let numbers =
+            before.iter().filter_map(|token| Some((token, token.number().filter(|number| number.form != Form::Last)?)));
+        // "3-5 years" asks for three, and "one with 5 years" for five.
+        numbers
+            .map(|(token, number)| (token.is("one un une"), number.value))
+            .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
+            .map(|(_, value)| value)
     }
 
     /// The candidates referred to, with the position of each reference.

@@ -191,7 +191,6 @@ impl Turn<'_> {
         }
         let weight = replaced.iter().map(|criterion| criterion.weight).max().unwrap_or(USUAL_WEIGHT);
         let group = Criterion {
-            offer_words: Vec::new(),
             target: Target::AnyOf(members.clone()),
             weight,
             required: replaced.iter().any(|criterion| criterion.required),

@@ -54,7 +54,7 @@ impl Turn<'_> {
         (search.listed, search.page_start, search.passing) =
             ([earlier, shown.iter().map(|&(key, _)| key).collect()].concat(), kept as u32, ranking.passing);
         let listed = search.listed.clone();
-        self.session.send_list(listed);
+        self.session.send_list(listed, self.input);
         if shown.is_empty() {
             return Ok((shown, self.explain_emptiness(&query, &ranking)?));
         }

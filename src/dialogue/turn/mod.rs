@@ -37,6 +37,8 @@ pub struct Input<'a> {
     pub is_administrator: bool,
     /// Its place in the order of arrival. `None` where messages cannot overtake replies.
     pub sequence: Option<i64>,
+    /// The place of the thread's oldest message that still had no reply when this one arrived.
+    pub oldest_unanswered: Option<i64>,
     pub today: Date,
 }
 
@@ -117,7 +119,7 @@ impl Turn<'_> {
             self.say(note!("too-long", limit = LONGEST_MESSAGE));
             return Ok(Vec::new());
         }
-        let (list, search) = (self.session.list_seen_by(self.input.sequence), self.session.search.as_ref());
+        let (list, search) = (self.session.list_seen_by(self.input), self.session.search.as_ref());
         let in_view = list
             .iter()
             .rev()
@@ -300,12 +302,7 @@ impl Turn<'_> {
             None => (Vec::new(), self.steps_after(&actions)),
         };
         // A step that changed nothing would make the next "undo" seem to do nothing.
-        let is_idle = |step: &Step| {
-            step.search == self.session.search
-                && step.taught.is_empty()
-                && step.untaught.is_empty()
-                && step.remarks.is_none()
-        };
+        let is_idle = |step: &Step| step.search == self.session.search && !step.has_lessons() && step.remarks.is_none();
         if self.has_step && self.session.history.last().is_some_and(is_idle) {
             self.session.history.pop();
         }

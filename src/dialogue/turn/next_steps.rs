@@ -27,7 +27,7 @@ impl Turn<'_> {
 
     /// More weight on a skill that all those shown lack and others have, or less on one that everyone near the top has.
     fn reweighting(&self, query: &Query, ranking: &Ranking, page_size: usize) -> Result<Option<Action>> {
-        let columns = self.ranker.columns(&query.criteria)?;
+        let columns = self.ranker.columns(query)?;
         let (shown, after) = ranking.people.split_at(page_size.min(ranking.people.len()));
         let mut lower = None;
         for (criterion, column) in query

@@ -14,7 +14,7 @@ use crate::ranking::{Criterion, MOST_CRITERIA, Query, Target, UNKNOWN, USUAL_WEI
 use crate::text::{WordSet, one_line, words};
 
 const LONGEST_SHORTLIST: usize = 1000;
-const LONGEST_REMARK: usize = 500;
+const LONGEST_REMARK: usize = 2000;
 
 /// Statuses that take a person out of every search, and out of this one.
 static UNAVAILABLE: WordSet = WordSet::new(
@@ -101,8 +101,10 @@ impl Turn<'_> {
         let newcomers: Vec<PersonKey> = taken.iter().copied().filter(|key| !shortlist.contains(key)).collect();
         shortlist.extend(newcomers);
         self.say(note!("top-shortlisted", taken = taken.len(), count = self.search().shortlist.len()));
-        if each.is_none() && ranking.tied > 0 {
-            self.say(note!("tied", count = ranking.tied, number = taken.len()));
+        match each {
+            Some((most, column)) => self.say(note!("quota-kept", count = *most, column = one_line(column, 40))),
+            None if ranking.tied > 0 => self.say(note!("tied", count = ranking.tied, number = taken.len())),
+            None => {}
         }
         Ok(())
     }
@@ -112,7 +114,7 @@ impl Turn<'_> {
             empty if empty.is_empty() => self.say(note!("empty-shortlist")),
             shortlist => {
                 // Numbers now stand for this list, since it is the one being read.
-                self.session.send_list(shortlist.clone());
+                self.session.send_list(shortlist.clone(), self.input);
                 self.later_parts.push(Part::Shortlist(shortlist));
             }
         }

@@ -74,14 +74,15 @@ impl Turn<'_> {
                 self.parts.push(Part::Understood);
                 self.page = Some(Page::Same);
             }
-            None => self.session.send_list(Vec::new()),
+            None => self.session.send_list(Vec::new(), self.input),
         }
         Ok(())
     }
 
     pub(super) fn restart(&mut self) {
         self.change(note!("restarted", shortlisted = self.search().shortlist.len()), |search| {
-            search.query = Query { filters: search.first_filters.clone(), ..Query::new(search.first_criteria.clone()) };
+            let (filters, brief) = (search.first_filters.clone(), search.query.brief.take());
+            search.query = Query { filters, brief, ..Query::new(search.first_criteria.clone()) };
             search.page_size = USUAL_PAGE;
         });
         self.parts.push(Part::Understood);
@@ -111,6 +112,9 @@ impl Turn<'_> {
     pub(super) fn watch(&mut self, is_watched: bool) {
         self.search_mut().is_watched = is_watched;
         self.say(note!(if is_watched { "watching" } else { "not-watching" }, count = self.search().page_size));
+        if is_watched && self.input.sequence.is_none() {
+            self.say(note!("no-alerts-here"));
+        }
     }
 
     pub(super) fn announce(&mut self, search: i64, people: &[PersonKey]) {

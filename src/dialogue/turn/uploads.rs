@@ -6,7 +6,6 @@ use super::{Page, Turn};
 use crate::dialogue::action::Action;
 use crate::dialogue::desk::{Task, Upload, UploadKind};
 use crate::dialogue::reply::{Part, note};
-use crate::ranking::Query;
 
 impl Turn<'_> {
     /// Puts what the files call for before what their caption asks.
@@ -64,7 +63,7 @@ impl Turn<'_> {
             Action::Import => (self.session.imported, self.page) = (processed.list, Some(Page::First)),
             Action::Outcome(_) => self.session.model = upload,
             Action::Screen => (self.session.screened, self.session.imported) = (processed.list, processed.list),
-            _ => self.start(Query::new(self.ranker.criteria_of(&processed.offer.unwrap_or_default())?), &[])?,
+            _ => self.start(self.ranker.query_of(&processed.offer.unwrap_or_default())?, &[])?,
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Turn;
 use crate::dialogue::action::{Action, Term, Who};
 use crate::dialogue::reply::note;
+use crate::dialogue::session::Step;
 use crate::ranking::Target;
 
 impl Turn<'_> {
@@ -18,6 +19,11 @@ impl Turn<'_> {
                 Action::Years(years, _) if !(0.0..=60.0).contains(years) => note!("bad-years"),
                 Action::TeachKind { .. } | Action::TeachApart(..) | Action::Unteach { .. } | Action::Erase { .. }
                     if !self.input.is_administrator =>
+                {
+                    note!("administrators-only")
+                }
+                Action::Undo
+                    if !self.input.is_administrator && self.session.history.last().is_some_and(Step::has_lessons) =>
                 {
                     note!("administrators-only")
                 }
@@ -61,7 +67,7 @@ impl Turn<'_> {
     fn knows_people(&mut self, actions: &[Action], index: usize) -> Result<bool> {
         const MOST_NAMESAKES: usize = 5;
         for who in &actions[index].people() {
-            let listed = self.session.list_seen_by(self.input.sequence).len();
+            let listed = self.session.list_seen_by(self.input).len();
             match (&who.people[..], who.number) {
                 (&[key], _) if self.desk.person(key)?.is_some() => continue,
                 ([_], _) => self.say(note!("person-gone")),

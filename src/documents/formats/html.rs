@@ -1,13 +1,22 @@
 //! HTML through html2text, and Markdown by way of HTML.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result};
 use html2text::Colour;
 use html2text::render::RichAnnotation;
 use pulldown_cmark::{Event, Options, Parser};
+use regex::Regex;
 
 use super::{Document, MAX_TEXT_BYTES, is_white};
 
 pub(super) fn read(html: &str) -> Result<Document> {
+    // A style sheet holds a title and its dates apart, where the source has nothing between them.
+    static TOUCHING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([^\s>])((?:</?(?:span|b|strong|em|i|time)(?:\s[^>]*)?>)+(?:\p{Lu}\p{Ll}|(?:19|20)[0-9]{2}|[0-9]{2}[/.]))")
+            .expect("the pattern is valid")
+    });
+    let html = TOUCHING.replace_all(html, "$1 $2");
     let layout = html2text::config::rich().use_doc_css().raw_mode(true).allow_width_overflow();
     let mut document = Document::default();
     for line in layout.lines_from_read(html.as_bytes(), MAX_TEXT_BYTES).context("it is not readable HTML")? {

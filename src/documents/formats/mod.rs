@@ -2,6 +2,7 @@
 
 mod html;
 mod odt;
+mod page;
 mod pdf;
 mod rtf;
 mod word;
@@ -33,6 +34,8 @@ pub enum Format {
 pub struct Document {
     pub text: String,
     pub hidden: String,
+    /// What the first page prints largest, where the format tells.
+    pub largest_text: String,
 }
 
 impl Format {
@@ -73,7 +76,7 @@ impl Format {
             Self::Rtf => rtf::read(&bytes)?,
             Self::Html => html::read(&decode(&bytes))?,
             Self::Markdown => html::read_markdown(&decode(&bytes))?,
-            Self::Text => Document { text: decode(&bytes), hidden: String::new() },
+            Self::Text => Document { text: decode(&bytes), ..Document::default() },
         };
         ensure!(
             document.text.len() + document.hidden.len() <= MAX_TEXT_BYTES,
@@ -100,7 +103,7 @@ impl Format {
     }
 }
 
-pub(super) fn with_plain_line_ends(text: String) -> String {
+pub fn with_plain_line_ends(text: String) -> String {
     const OTHER_ENDS: [char; 5] = ['\r', '\u{b}', '\u{c}', '\u{2028}', '\u{2029}'];
     if text.contains(OTHER_ENDS) { text.replace("\r\n", "\n").replace(OTHER_ENDS, "\n") } else { text }
 }

@@ -10,6 +10,8 @@ use anyhow::{Context, Result, bail};
 use super::merge::Layer;
 use super::{Kind, Problem, outline};
 use crate::documents::sources::{decode, extension, file_name};
+use crate::documents::table::is_table;
+use crate::documents::with_plain_line_ends;
 use crate::documents::worker::Workers;
 
 /// Gathers files, in any order, into layers. ESCO and O*NET each come as several files.
@@ -24,17 +26,16 @@ pub struct Importer {
 impl Importer {
     /// `is_incidental` is for a file that came along in a folder or zip, and is passed over if it is no ontology.
     pub fn wants(name: &str, is_incidental: bool) -> bool {
-        let is_known_type =
-            matches!(extension(name).as_str(), "skills" | "ttl" | "csv" | "tsv" | "txt" | "xlsx" | "xls" | "ods");
+        let is_known_type = is_table(name) || matches!(extension(name).as_str(), "skills" | "ttl" | "txt");
         !is_incidental || (is_known_type && !esco::is_unused(file_name(name)))
     }
 
     pub fn read(&mut self, name: &str, bytes: &[u8], is_incidental: bool, workers: &Workers) -> Result<()> {
         let file = file_name(name);
         let (entries, problems) = match extension(name).as_str() {
-            "skills" => outline::parse(file, &decode(bytes)),
+            "skills" => outline::parse(file, &with_plain_line_ends(decode(bytes))),
             "ttl" => skos::parse(file, &decode(bytes)),
-            "csv" | "tsv" | "txt" | "xlsx" | "xls" | "ods" => {
+            kind if kind == "txt" || is_table(name) => {
                 let table = workers
                     .table(name, bytes, table::is_known_column)
                     .with_context(|| format!("cannot read {file}"))?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::documents::table::Table;
-use crate::ontology::{Entry, Kind, Name, Place, Problem, id_of};
+use crate::ontology::{Entry, Kind, Name, Place, Problem, ROOT_ID, id_of};
 use crate::text::Language;
 
 const LABEL: &[&str] = &["skill", "label", "name", "skillname", "competence", "competency", "libelle", "nom"];
@@ -47,7 +47,10 @@ pub(super) fn parse(file: &str, table: &Table) -> Option<(Vec<Entry>, Vec<Proble
             problems.push(place.problem("the row names no skill".into()));
         } else {
             let mut entry = Entry {
-                parents: references(parents).chain(references(category)).collect(),
+                // "SQL" in the category "SQL" is that category.
+                parents: references(parents)
+                    .chain(references(category).filter(|id| *id != id_of(row.cell(label))))
+                    .collect(),
                 implies: references(implies).collect(),
                 ..new(row.cell(label))
             };
@@ -58,7 +61,8 @@ pub(super) fn parse(file: &str, table: &Table) -> Option<(Vec<Entry>, Vec<Proble
             for &(language, column) in &translations {
                 values(Some(column)).for_each(|text| entry.add_name(Name::marked(text, language)));
             }
-            categories.extend(values(category).filter(|value| !by_own_id.contains_key(value)).map(new));
+            let is_new = |value: &&str| !by_own_id.contains_key(value) && id_of(value) != ROOT_ID;
+            categories.extend(values(category).filter(is_new).map(new));
             entries.push(entry);
         }
     }

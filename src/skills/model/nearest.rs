@@ -1,5 +1,6 @@
 //! The ontology's skills as the student sees them. Built from labels alone, it suits any imported ontology.
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::student::Student;
@@ -64,7 +65,7 @@ impl SkillSpace {
             let (vectors, trigrams) = &self.labels[position];
             let mut label = 0.0_f32;
             cosines(&query, vectors, |_, cosine| label = label.max(cosine));
-            let spelling = trigrams.iter().map(|other| letters.overlap(other)).fold(0.0, f32::max);
+            let spelling = best_overlap(&letters, trigrams);
             Near {
                 skill: self.skills[position],
                 closeness: CENTRE_SHARE * centre + LABEL_SHARE * label + LETTERS_SHARE * spelling,
@@ -88,12 +89,18 @@ impl Trigrams {
         }
         Self(bits)
     }
+}
 
-    fn overlap(&self, other: &Self) -> f32 {
-        let count = |combine: fn(u64, u64) -> u64| {
-            self.0.iter().zip(other.0).map(|(&a, b)| combine(a, b).count_ones()).sum::<u32>() as f32
-        };
-        let shared = count(|a, b| a & b);
-        2.0 * shared / (count(|a, b| a | b) + shared).max(1.0)
+/// The processor's own instruction for counting bits is not among the baseline ones.
+#[multiversion(targets("x86_64+popcnt"))]
+fn best_overlap(own: &Trigrams, others: &[Trigrams]) -> f32 {
+    let mut best = 0.0_f32;
+    for other in others {
+        let (mut shared, mut either) = (0, 0);
+        for (a, b) in own.0.iter().zip(other.0) {
+            (shared, either) = (shared + (a & b).count_ones(), either + (a | b).count_ones());
+        }
+        best = best.max(2.0 * shared as f32 / (either + shared).max(1) as f32);
     }
+    best
 }

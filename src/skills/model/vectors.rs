@@ -27,17 +27,15 @@ pub fn pack(vector: &Vector) -> Packed {
 }
 
 /// Calls `each` with the position and cosine of every row.
+pub fn cosines(query: &Packed, rows: &[Packed], each: impl FnMut(usize, f32)) {
+    // Widened out here, since the compiler multiplies pairs of 16-bit numbers only if it does not know them for bytes.
+    scan(&query.map(i16::from), rows, each);
+}
+
 #[multiversion(targets = "simd")]
-pub fn cosines<F: FnMut(usize, f32)>(query: &Packed, rows: &[Packed], mut each: F) {
-    let query = query.map(i16::from);
+fn scan<F: FnMut(usize, f32)>(query: &[i16; DIMENSIONS], rows: &[Packed], mut each: F) {
     for (position, row) in rows.iter().enumerate() {
         let dot: i32 = query.iter().zip(row).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
         each(position, dot as f32 * (1.0 / (SCALE * SCALE)));
     }
-}
-
-pub fn cosine(one: &Packed, other: &Packed) -> f32 {
-    let mut found = 0.0;
-    cosines(one, std::slice::from_ref(other), |_, value| found = value);
-    found
 }

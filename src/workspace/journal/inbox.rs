@@ -23,17 +23,14 @@ impl Journal {
         self.values("SELECT DISTINCT thread FROM inbox WHERE content IS NOT NULL", [])
     }
 
-    pub fn waiting_in(&self, thread: &str) -> Result<usize> {
-        Ok(self.values("SELECT count(*) FROM inbox WHERE thread = ? AND content IS NOT NULL", [thread])?[0])
+    /// How many of the thread's messages are unanswered, and the sequence number of the oldest.
+    pub fn waiting_in(&self, thread: &str) -> Result<(usize, Option<i64>)> {
+        let query = "SELECT count(*), min(sequence) FROM inbox WHERE thread = ? AND content IS NOT NULL";
+        Ok(self.rows(query, [thread], |row| Ok((row.get(0)?, row.get(1)?)))?[0])
     }
 
     pub fn is_waiting(&self, key: &str) -> Result<bool> {
         Ok(!self.values::<i64>("SELECT 1 FROM inbox WHERE key = ? AND content IS NOT NULL", [key])?.is_empty())
-    }
-
-    /// The sequence number that the next message will get.
-    pub fn next_sequence(&self) -> Result<i64> {
-        Ok(self.values("SELECT 1 + coalesce(max(sequence), 0) FROM inbox", [])?[0])
     }
 
     pub fn mark_answered(&self, sequence: i64) -> Result<()> {

@@ -40,7 +40,9 @@ CREATE INDEX searches_by_time ON searches (at);
 CREATE INDEX searches_watched ON searches (watched_past) WHERE watched_past IS NOT NULL;
 
 -- The decision log. It holds people's keys, and nothing else of them.
-CREATE TABLE decisions (message TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, entry TEXT NOT NULL);
+CREATE TABLE decisions (message TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, entry TEXT NOT NULL, brief INTEGER);
+-- An offer's words, once for all the turns of its search.
+CREATE TABLE briefs (digest INTEGER PRIMARY KEY, brief TEXT NOT NULL);
 
 CREATE TABLE uploads (id INTEGER PRIMARY KEY AUTOINCREMENT, message TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, model TEXT);
 CREATE TABLE upload_files (upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE, name TEXT NOT NULL, bytes BLOB NOT NULL);

@@ -85,7 +85,8 @@ impl Journal {
         ] {
             self.execute(statement, [now - days * DAY])?;
         }
-        Ok(())
+        self.execute("DELETE FROM briefs WHERE digest NOT IN (SELECT brief FROM decisions WHERE brief IS NOT NULL)", [])
+            .map(drop)
     }
 
     /// Removes the people's remarks, every upload and report, and each of `traces` from what colleagues wrote.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Journal;
 use crate::dialogue::{Remark, SavedSearch, Search};
@@ -77,12 +78,19 @@ impl Journal {
     pub fn record_turn(
         &self,
         message: &str,
-        decision: &Decision,
+        mut decision: Decision,
         search: Option<&Search>,
         highest_key: PersonKey,
     ) -> Result<()> {
+        let brief = decision.query.as_mut().and_then(|query| query.brief.take());
+        let brief = brief.as_ref().map(serde_json::to_string).transpose()?;
+        let digest = brief.as_ref().map(|brief| xxh3_64(brief.as_bytes()) as i64);
         self.write_lightly(|connection| {
-            connection.prepare_cached("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)")?.execute(params![message, decision.at, serde_json::to_string(decision)?])?;
+            let mut log = connection.prepare_cached("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?)")?;
+            log.execute(params![message, decision.at, serde_json::to_string(&decision)?, digest])?;
+            if brief.is_some() {
+                connection.prepare_cached("INSERT OR IGNORE INTO briefs VALUES (?, ?)")?.execute(params![digest, brief])?;
+            }
             let Some(search) = search else { return Ok(()) };
             let mut save = connection.prepare_cached(
                 "INSERT INTO searches VALUES (?1, ?2, ?3, NULL, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET thread = ?2, at = ?4, is_kept = ?6, state = ?7,
@@ -136,9 +144,14 @@ impl Journal {
     pub fn decisions(&self, since: i64, mut each: impl FnMut(Decision) -> Result<()>) -> Result<()> {
         let mut last = 0;
         loop {
-            let query = "SELECT rowid, entry FROM decisions WHERE rowid > ? AND at >= ? ORDER BY rowid LIMIT 1000";
+            let query = "SELECT decisions.rowid, entry, briefs.brief FROM decisions LEFT JOIN briefs ON digest = decisions.brief
+                         WHERE decisions.rowid > ? AND at >= ? ORDER BY decisions.rowid LIMIT 1000";
             let page: Vec<(i64, Decision)> = self.rows(query, [last, since], |row| {
-                Ok((row.get(0)?, serde_json::from_str(row.get_ref(1)?.as_str()?)?))
+                let mut decision: Decision = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
+                if let Some((query, brief)) = decision.query.as_mut().zip(row.get_ref(2)?.as_str_or_null()?) {
+                    query.brief = serde_json::from_str(brief)?;
+                }
+                Ok((row.get(0)?, decision))
             })?;
             let Some(&(end, _)) = page.last() else { return Ok(()) };
             page.into_iter().try_for_each(|(_, decision)| each(decision))?;
