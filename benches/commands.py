@@ -16,25 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 BINARY = os.environ.pop("SHORTLISTER_BIN", "shortlister")
-ACTIONS = [
-    "find Angular, SQL, Docker, payroll",
-    "more weight on Angular",
-    "add Kubernetes",
-    "drop payroll",
-    "SQL is a must",
-    "3+ years of SQL",
-    "undo",
-    "more",
-    "why #7",
-    "compare 6 and 7",
-    "more like #6",
-    "shortlist 1",
-    "how close is Flask to Node?",
-    "how many have Kafka?",
-    "add Kuberflorp",
-    "status",
-    "export",
-]
+ACTIONS = Path(__file__).with_name("actions.txt").read_text().splitlines()
 
 
 def run(data: Path, *arguments: object, typed: str = "") -> tuple[float, str]:
@@ -162,21 +144,12 @@ def timings(data: Path, offers: Path) -> None:
         print(footprint())
 
 
-def soak(data: Path, turns: int) -> None:
-    """Memory and disk over many turns in 10,000 open searches."""
-    with chat(data) as (say, footprint):
-        for turn in range(turns):
-            say(str(turn % 10_000), ACTIONS[turn // 10_000 % 5])
-            if (turn + 1) % (turns // 10) == 0:
-                print(f"{turn + 1} turns: {footprint()}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("benchmark", choices=["pdfs", "fill", "screening", "timings", "soak"])
+    parser.add_argument("benchmark", choices=["pdfs", "fill", "screening", "timings"])
     parser.add_argument("--texts", type=Path, help='JSON Lines with a "text" each: resumes, or offers for timings')
     parser.add_argument("--data", type=Path, help="the data folder to fill or to time")
-    parser.add_argument("--count", type=int, default=100_000, help="resumes to import, or turns to take")
+    parser.add_argument("--count", type=int, default=100_000, help="resumes to import")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks: dict[str, Callable[[], None]] = {
@@ -184,7 +157,6 @@ def main() -> None:
             "fill": lambda: fill(given.data, given.texts, given.count),
             "screening": lambda: screening(Path(scratch)),
             "timings": lambda: timings(given.data, given.texts),
-            "soak": lambda: soak(given.data, given.count),
         }
         benchmarks[given.benchmark]()
 

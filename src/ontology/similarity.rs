@@ -2,6 +2,8 @@
 
 use super::{Ontology, SkillId};
 
+const LANGUAGES_ID: &str = "spoken-language";
+
 impl Ontology {
     /// The paper's similarity for two skills that meet at `ancestor`: its depth over the ontology's.
     pub fn depth_similarity(&self, ancestor: SkillId) -> f32 {
@@ -35,6 +37,10 @@ impl Ontology {
 
     /// Sharing a domain makes two skills no nearer: German does not stand in for Spanish, nor tact for rigour.
     pub fn has_interchangeable_members(&self, group: SkillId) -> bool {
-        !matches!(self[group].id.as_str(), "spoken-language" | "personal-skill" | super::graph::ROLES_ID)
+        !matches!(self[group].id.as_str(), LANGUAGES_ID | "personal-skill" | super::graph::ROLES_ID)
+    }
+
+    pub fn is_a_language(&self, skill: SkillId) -> bool {
+        self.find(LANGUAGES_ID).is_some_and(|languages| self.is_within(skill, languages))
     }
 }

@@ -49,7 +49,7 @@ static HEADINGS: LazyLock<[(Regex, Demand); 4]> = LazyLock::new(|| {
 /// A sentence with one of these is an aside wherever it stands.
 static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"equal opportunit|without regard to|reasonable accommodation|affirmative action|\bwe offer\b|\bbenefits (include|package)|competitive (salary|pay|compensation|benefits)|401 ?k|paid (time off|vacation|holidays)|dental (and )?(vision|insurance)|send (your|me|us) |apply (now|online|today)|\bfree \w+ (lessons|classes|courses)|tickets? restaurants?|titres? restaurants?|\bmutuelle|nous (vous )?offrons|situation de handicap|envoyez |postulez",
+        r"equal opportunit|without regard to|reasonable accommodation|affirmative action|\bwe offer\b|\bbenefits (include|package)|competitive (salary|pay|compensation|benefits)|401 ?k|equity (package|upside)|stock options|paid (time off|vacation|holidays)|dental (and )?(vision|insurance)|send (your|me|us) |apply (now|online|today|here)|\bclick (here|the|on)|\bword (copy|format)|your (\w+ )?(resume|cv)\b|drug (screen|test)|(pass|to|of) an? (\w+ )?background check|personal information|(medical|health|life) insurance (plan|coverage|and|for)|\bfree \w+ (lessons|classes|courses)|tickets? restaurants?|titres? restaurants?|\bmutuelle|nous (vous )?offrons|situation de handicap|envoyez |postulez",
     )
 });
 static BACKGROUND: LazyLock<Regex> = LazyLock::new(|| {

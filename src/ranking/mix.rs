@@ -1,8 +1,12 @@
 //! Evidence that several phrases give together: the words of a job title, or the words that go with a criterion.
 
+use std::collections::BTreeMap;
+
 use super::sample::Sample;
 use crate::pool::Term;
-use crate::pool::phrases::{Phrase, single_words};
+use crate::pool::phrases::{Phrase, phrases};
+use crate::skills::Vocabulary;
+use crate::text::{Word, has_filler, words};
 
 const COMPANIONS: usize = 30;
 /// Half strength takes this many times the pool's mean evidence, so that a score means the same for every offer.
@@ -29,13 +33,19 @@ impl Mix {
     }
 
     /// In "Senior Payroll Manager", the word that says most about the trade weighs most.
-    pub fn of_title(title: &str, sample: &Sample) -> Self {
-        let weight = |word: Phrase| match sample.holders(Term::Phrase(word)) {
-            _ if !sample.is_telling() => sample.rarity(Term::Phrase(word)),
-            [] => 1e-3,
-            _ => sample.topicality(Term::Phrase(word)).powi(3),
+    pub fn of_title(title: &str, sample: &Sample, vocabulary: &Vocabulary) -> Self {
+        let weighed = |word: &[Word]| {
+            let phrase = phrases(word).next()?.0.in_title();
+            let weight = match sample.holders(Term::Phrase(phrase)) {
+                // A small pool cannot tell, but the ontology knows "manager" for a word of many trades.
+                _ if !sample.is_telling() && (has_filler(word) || vocabulary.lexicon.heads_roles(&word[0])) => 0.25,
+                _ if !sample.is_telling() => 1.0,
+                [] => 1e-3,
+                _ => sample.topicality(Term::Phrase(phrase)).powi(3),
+            };
+            Some((phrase, weight))
         };
-        let words = single_words(title).into_iter().map(Phrase::in_title).map(|word| (word, weight(word))).collect();
+        let words = words(title).chunks(1).filter_map(weighed).collect::<BTreeMap<_, _>>().into_iter().collect();
         Self { members: normalised(words).0, half: HALF_TITLE * 255.0 * TOTAL_WEIGHT, most: 255.0 * (1.0 + HALF_TITLE) }
     }
 

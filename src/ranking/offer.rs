@@ -37,7 +37,7 @@ impl Ranker {
         let single = || wishes.iter().filter(|wish| !wish.is_a_pair);
         let shares_language = single().filter(|wish| is_usable(wish)).count() * 2 >= single().count();
         wishes.retain(|wish| shares_language || matches!(wish.term, Term::Skill(_)));
-        let words = sample.is_telling().then(|| self.distinctive_words(&wishes, sample)).transpose()?;
+        let words = sample.is_telling().then(|| self.distinctive_words(&wishes, is_an_advert, sample)).transpose()?;
         wishes.retain(is_usable);
         if sample.is_telling() && is_an_advert {
             wishes.iter_mut().for_each(|wish| wish.reads_well &= stands_out_in_an_advert(wish, sample));
@@ -53,9 +53,10 @@ impl Ranker {
         Ok(Query { brief, ..Query::new(criteria) })
     }
 
-    fn distinctive_words(&self, wishes: &[Wish], sample: &Sample) -> Result<Vec<(Phrase, u16)>> {
+    fn distinctive_words(&self, wishes: &[Wish], is_an_advert: bool, sample: &Sample) -> Result<Vec<(Phrase, u16)>> {
         let weighed = |wish: &Wish| {
-            let phrase = wish.phrase().filter(|_| wish.demand > Demand::Background)?;
+            let is_noise = |phrase| is_an_advert && (wish.has_filler || sample.is_an_aside(phrase));
+            let phrase = wish.phrase().filter(|&phrase| wish.demand > Demand::Background && !is_noise(phrase))?;
             Some((sample.distinctiveness(phrase, wish.count), phrase, wish.count))
         };
         let mut all: Vec<(f32, Phrase, u16)> = wishes.par_iter().filter_map(weighed).collect();
@@ -132,10 +133,9 @@ impl Ranker {
 /// Most words of an advert are not about the work, so its phrases must prove more than those of a list of duties.
 fn stands_out_in_an_advert(wish: &Wish, sample: &Sample) -> bool {
     let (least_count, least_holders, least_topicality) = match (wish.is_a_pair, wish.is_of_a_trade) {
-        (true, true) => (1, 3, 0.1),
-        (true, false) => (2, 5, 0.4),
-        (false, true) => (2, 8, 0.4),
-        (false, false) => (3, 10, 0.9),
+        (true, true) => (2, 3, 0.25),
+        (true, false) => (3, 5, 0.5),
+        (false, _) => (3, 8, 1.0),
     };
     wish.count >= least_count
         && sample.holders(wish.term).len() >= least_holders

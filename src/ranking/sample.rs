@@ -21,6 +21,7 @@ pub struct Sample {
     usages: FxHashMap<Term, Usage>,
     /// The phrases, with how many people use each.
     common: Vec<(Phrase, f32)>,
+    asides: Vec<Phrase>,
     /// For each person, their phrases as a TF-IDF vector of length 1.
     vectors: Vec<Vec<(u32, f32)>>,
     mean_vector: Vec<f32>,
@@ -28,7 +29,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(Survey { size, holders }: Survey) -> Self {
+    pub fn new(Survey { size, holders, asides }: Survey) -> Self {
         let (mut common, mut vectors) = (Vec::new(), vec![Vec::new(); size]);
         for (term, holders) in &holders {
             let &Term::Phrase(phrase) = term else { continue };
@@ -45,7 +46,7 @@ impl Sample {
             }
         }
         let usages = holders.into_iter().map(|(term, holders)| (term, Usage { holders, topicality: OnceLock::new() }));
-        let mut sample = Self { usages: usages.collect(), common, vectors, mean_vector, usual_likeness: 1.0 };
+        let mut sample = Self { usages: usages.collect(), common, asides, vectors, mean_vector, usual_likeness: 1.0 };
         sample.usual_likeness = sample.likeness(&(0..size as u16).collect::<Vec<_>>()).max(1e-6);
         sample
     }
@@ -61,6 +62,11 @@ impl Sample {
 
     pub fn holders(&self, term: Term) -> &[(u16, u8)] {
         self.usages.get(&term).map_or(&[], |usage| &usage.holders)
+    }
+
+    /// Is it filler or a name, rather than a word for some work?
+    pub fn is_an_aside(&self, phrase: Phrase) -> bool {
+        self.asides.binary_search(&phrase).is_ok()
     }
 
     /// The inverse document frequency.
@@ -112,7 +118,7 @@ impl Sample {
             .map(|((&(phrase, holders), (_, sum)), mean)| {
                 (phrase, (sum - mean) * (self.size() as f32 / holders).ln().powf(1.5))
             });
-        weightiest(excess, most)
+        self.weightiest(excess, most)
     }
 
     /// How much more alike its holders' resumes are than any two: high for "payroll", near 0 for "ensure".
@@ -152,7 +158,7 @@ impl Sample {
         };
         let shared = self.common.iter().zip(together);
         let shared = shared.filter(|&(&(phrase, _), both)| both >= 2 && Term::Phrase(phrase) != term);
-        weightiest(shared.map(correlation), most)
+        self.weightiest(shared.map(correlation), most)
     }
 
     /// For each of `others`, how much more often than by chance it is shown together with `term`, from -1 to 1.
@@ -173,15 +179,16 @@ impl Sample {
             .map(|other| self.holders(other).iter().filter(|(person, _)| shows[usize::from(*person)]).count())
             .collect()
     }
-}
 
-fn weightiest(phrases: impl Iterator<Item = (Phrase, f32)>, most: usize) -> Vec<(Phrase, f32)> {
-    let order = |a: &(Phrase, f32), b: &(Phrase, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    let mut found: Vec<(Phrase, f32)> = phrases.filter(|&(_, weight)| weight > 0.0).collect();
-    if found.len() > most {
-        found.select_nth_unstable_by(most, order);
-        found.truncate(most);
+    fn weightiest(&self, phrases: impl Iterator<Item = (Phrase, f32)>, most: usize) -> Vec<(Phrase, f32)> {
+        let order = |a: &(Phrase, f32), b: &(Phrase, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        let mut found: Vec<(Phrase, f32)> =
+            phrases.filter(|&(phrase, weight)| weight > 0.0 && !self.is_an_aside(phrase)).collect();
+        if found.len() > most {
+            found.select_nth_unstable_by(most, order);
+            found.truncate(most);
+        }
+        found.sort_unstable_by(order);
+        found
     }
-    found.sort_unstable_by(order);
-    found
 }

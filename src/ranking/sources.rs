@@ -164,7 +164,7 @@ impl Ranker {
     /// A title counts by its words, and through the ontology for synonyms and other languages.
     fn role_sources(&self, title: &str, role: Option<SkillId>, add: &mut impl FnMut(Basis, Ramp)) -> Result<()> {
         add(Basis::Words(parts_of(title).into_iter().map(Phrase::in_title).collect()), Ramp::new(BRIEF_ROLE, 1.0));
-        add(Basis::Title(Mix::of_title(title, self.sample()?)), Ramp::IDENTITY);
+        add(Basis::Title(Mix::of_title(title, self.sample()?, &self.vocabulary)), Ramp::IDENTITY);
         if let Some(role) = role {
             add(Basis::Skill(role), Ramp::new(BRIEF_ROLE, 1.0));
             self.neighbours(role, OF_ROLE, add);

@@ -12,7 +12,7 @@ use crate::ontology::Kind;
 use crate::pool::Term;
 use crate::pool::phrases::{Phrase, phrases, single_words};
 use crate::skills::Vocabulary;
-use crate::text::{Case, Gap, Word, WordSet, one_line, words};
+use crate::text::{Case, Gap, Word, WordSet, has_filler, one_line, words};
 
 const LONGEST_TITLE: usize = 80;
 
@@ -27,6 +27,7 @@ pub struct Wish {
     /// Is each word in some name of the ontology?
     pub is_of_a_trade: bool,
     pub is_a_pair: bool,
+    pub has_filler: bool,
 }
 
 impl Wish {
@@ -35,25 +36,9 @@ impl Wish {
     }
 }
 
-/// The words of any advert, which say nothing about the job.
-static FILLER: WordSet = WordSet::new(
-    "ability able across additional apply applicant applicants based basis benefits bonus candidate candidates career city \
-     company competitive contact current daily date day days degree demonstrated description desired duration duties email \
-     ensure ensuring equivalent etc excellent exp experience expertise familiar familiarity following full good great hands \
-     high highly hire hour hours ideal include includes including job join junior knowledge level like location looking \
-     make minimum month months multiple must name necessary need needed needs new offer one opportunity per permanent plus \
-     position preferred prior proficiency proficient provide providing qualifications rate related relevant required \
-     requirement requirements responsibilities responsible resume role salary seeking senior several skill skills solid \
-     state strong successful three time title two understanding use using various week weekly well within work working year \
-     years approach background big common every extensive find here main next part picture please ready regards \
-     see someone talent thanks things tools travel fulltime ans assurer bon bonne bonnes candidat cdd cdi client competences connaissance connaissances contrat entreprise \
-     equipe expérience faire heures interim mission missions mois niveau poste profil recherchons rejoindre requis salaire \
-     savoir sein semaine societe travail",
-);
-
 /// A pair that starts with one of these is a piece of a sentence.
 static VERBS: WordSet = WordSet::new(
-    "assist assisting build create creating deliver delivering develop developing drive driving get help helping implement \
+    "assist assisting build configure configuring create creating cutting deliver delivering develop developing drive driving get help helping helps implement \
      implementing improve improving leading maintain maintaining manage managing meet perform performing prepare preparing \
      supporting take taking",
 );
@@ -73,9 +58,10 @@ pub fn wishes(offer: &Offer, is_an_advert: bool, vocabulary: &Vocabulary) -> Vec
         let place = *places.entry(term).or_insert(wishes.len());
         if place == wishes.len() {
             let is_of_a_trade = written[own.clone()].iter().all(|word| vocabulary.lexicon.knows(word));
+            let has_filler = has_filler(&written[own.clone()]);
             let text = shown(&text, span.clone(), &written[own]);
             let is_a_pair = text.contains(' ');
-            wishes.push(Wish { term, text, count: 0, demand, reads_well: false, is_of_a_trade, is_a_pair });
+            wishes.push(Wish { term, text, count: 0, demand, reads_well: false, is_of_a_trade, is_a_pair, has_filler });
         }
         let wish = &mut wishes[place];
         wish.count = wish.count.saturating_add(if span.start < title.len() { 2 } else { 1 });
@@ -98,6 +84,9 @@ pub fn wishes(offer: &Offer, is_an_advert: bool, vocabulary: &Vocabulary) -> Vec
         // "End developer" is a piece of "front-end developer".
         let is_torn = [own.start, own.end].iter().any(|&at| written.get(at).is_some_and(|word| word.gap == Gap::Tight));
         let is_a_piece = is_torn && own.len() > 1 || in_skill[own.clone()].contains(&true);
+        // In an advert, "engineer" and "project manager" are the job itself or its colleagues.
+        let is_a_job = is_an_advert && vocabulary.lexicon.heads_roles(&written[own.end - 1]);
+        let is_a_piece = is_a_piece || is_a_job || (is_an_advert && VERBS.has(&written[own.start]));
         let reads_well =
             !is_a_piece && reads_well(&text, &written[own.clone()]) && vocabulary.named(&text[span.clone()]).is_none();
         add(Term::Phrase(phrase), span, own, reads_well);
@@ -120,7 +109,7 @@ fn reads_well(text: &str, words: &[Word]) -> bool {
         word.len() > 4 && ["ed", "ly", "ez"].iter().any(|ending| word.ends_with(ending))
     };
     let has_a_verb = words.iter().any(is_verb_or_adverb) || (words.len() > 1 && VERBS.has(&words[0]));
-    words.iter().map(|word| word.span().len()).sum::<usize>() >= 3 && !FILLER.has_any(words) && !has_a_verb
+    words.iter().map(|word| word.span().len()).sum::<usize>() >= 3 && !has_filler(words) && !has_a_verb
 }
 
 /// In lower case, short acronyms apart.
@@ -136,7 +125,7 @@ pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
     const LONGEST_TITLE_WORDS: usize = 6;
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?i)\([^)]*\)|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]|<[^>]*>|\b\d{3,}\b|\b(cdi|cdd)\b.*$|\sà\s.*$",
+            r"(?i)\([^)]*\)|\bhf\b|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]|<[^>]*>|\b\d{3,}\b|\b(cdi|cdd)\b.*$|\sà\s.*$|\s(?-i:(in|at) [A-Z]{2}|in [A-Z]\w+( [A-Z]\w+)?, ?[A-Z]{2})\b.*$|^(urgent|immediate|hiring|wanted)( \w+)?( for|:)",
         )
         .expect("the pattern is valid")
     });

@@ -9,8 +9,8 @@ pub struct Speller<T> {
     names: FxHashMap<(char, usize), Vec<Known<T>>>,
 }
 
-/// A name, the set of its letters, and its meaning.
-type Known<T> = (String, u32, T);
+/// A name, how often it has each letter, and its meaning.
+type Known<T> = (String, [u8; 32], T);
 
 impl<T: Copy + PartialEq> Speller<T> {
     pub fn new<'a>(names: impl Iterator<Item = (&'a str, T)>) -> Self {
@@ -18,7 +18,7 @@ impl<T: Copy + PartialEq> Speller<T> {
         for (name, meaning) in names {
             let name = squeeze(name);
             if let Some(first) = name.chars().next() {
-                by_shape.entry((first, name.len())).or_default().push((name.clone(), letter_set(&name), meaning));
+                by_shape.entry((first, name.len())).or_default().push((name.clone(), letter_counts(&name), meaning));
             }
         }
         Self { names: by_shape }
@@ -30,7 +30,7 @@ impl<T: Copy + PartialEq> Speller<T> {
         let allowed = [5, 12].iter().filter(|&&length| typed.len() >= length).count();
         // One letter for another turns a short product name into a different one more often than it is a slip.
         let is_slip =
-            |name: &str| typed.len() >= 7 || name.len() != typed.len() || letter_set(name) == letter_set(&typed);
+            |name: &str| typed.len() >= 7 || name.len() != typed.len() || letter_counts(name) == letter_counts(&typed);
         let digits = |text: &str| text.chars().filter(|c| !c.is_alphabetic()).collect::<String>();
         let mut found = self.within(&typed, allowed);
         found.retain(|&(_, name, _)| is_slip(name) && digits(name) == digits(&typed));
@@ -50,12 +50,15 @@ impl<T: Copy + PartialEq> Speller<T> {
     }
 
     fn within(&self, typed: &str, allowed: usize) -> Vec<(usize, &str, T)> {
-        let (Some(first), letters) = (typed.chars().next(), letter_set(typed)) else { return Vec::new() };
+        let (Some(first), letters) = (typed.chars().next(), letter_counts(typed)) else { return Vec::new() };
         let lengths = typed.len().saturating_sub(allowed)..=typed.len() + allowed;
+        // One slip changes the counts by two at most, which is far quicker to rule out than to measure.
+        let difference =
+            |other: &[u8; 32]| letters.iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
         let alike = lengths
             .filter_map(|length| self.names.get(&(first, length)))
             .flatten()
-            .filter(|(_, other, _)| (letters ^ other).count_ones() as usize <= 2 * allowed.min(1) + allowed / 2);
+            .filter(|(_, other, _)| difference(other) as usize <= 2 * allowed);
         let mut found: Vec<_> = alike
             .map(|(name, _, meaning)| (strsim::osa_distance(typed, name), name.as_str(), *meaning))
             .filter(|&(distance, ..)| distance <= allowed)
@@ -71,6 +74,8 @@ fn squeeze(name: &str) -> String {
     squeezed
 }
 
-fn letter_set(name: &str) -> u32 {
-    name.bytes().fold(0, |set, letter| set | 1 << (letter % 32))
+fn letter_counts(name: &str) -> [u8; 32] {
+    let mut counts = [0_u8; 32];
+    name.chars().map(|letter| letter as usize % 32).for_each(|at| counts[at] = counts[at].saturating_add(1));
+    counts
 }

@@ -1,10 +1,12 @@
 //! Words, as every other module sees them: folded, hashed and tied to their place in the text.
 
+mod filler;
 mod language;
 mod protected;
 mod towns;
 mod words;
 
+pub use filler::has_filler;
 pub use language::{Language, is_function_word};
 pub use protected::{is_protected, is_protected_column, states_a_trait};
 pub use towns::Town;

@@ -166,3 +166,31 @@ fn rank_link_and_relate_answer_one_line_for_each() {
     let alone = &home.chat(&["find Angular"])[0];
     assert!((score_of(alone, "vue") - relations[1]["similarity"].as_f64().unwrap()).abs() < 1e-3);
 }
+
+#[test]
+fn conditions_keep_their_direction() {
+    let home = Home::new();
+    let rows = "Ada Quill,SQL,45k,no\nBo Lindgren,SQL,70k,yes\n";
+    home.write("t.csv", format!("Name,Skills,Salary,Needs sponsorship\n{rows}"));
+    home.ok(&["import", "t.csv"]);
+    for (condition, expected) in [
+        ("nobody over 50k", "Ada Quill"),
+        ("salary under 40-50k", "Ada Quill"),
+        ("salary at least 60k", "Bo Lindgren"),
+        ("no sponsorship", "Ada Quill"),
+    ] {
+        let reply = home.chat(&["new search: SQL", condition]).remove(1);
+        let text = reply["text"].as_str().unwrap();
+        assert!(text.contains(&format!("#1 {expected}")) && !text.contains("#2"), "{condition}: {text}");
+    }
+}
+
+#[test]
+fn a_long_note_is_kept_whole_and_is_not_taken_for_an_offer() {
+    let note = "we spoke for an hour about the role and its requirements, and she is looking for a team with strong \
+                experience of Java, Kafka and Python, a salary near ours, and a start after the summer at the earliest";
+    let home = Home::with(&web_team());
+    let replies = home.chat(&["find Angular", &format!("note on #1: {note}"), "status"]);
+    assert_eq!(each(&replies[2]["criteria"], "id"), ["angular"]);
+    assert!(!home.traces_of(note).is_empty(), "{}", replies[1]["text"]);
+}

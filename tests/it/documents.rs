@@ -1,13 +1,13 @@
-//! One fictional resume in every format and layout, and the files that go wrong.
+//! What is read from resumes, what is hidden in them, and the files that go wrong.
 
 use serde_json::{Value, json};
 
 use crate::fixtures::{column, docx, odt, paragraphs, pdf, zip};
 use crate::support::{Home, each};
 
-const CONTACT: [&str; 4] = ["Ines Carvalho", "ines.carvalho@example.org", "+33 6 12 34 56 78", "Lyon, France"];
-const SKILLS: [&str; 5] = ["Skills", "Docker", "PostgreSQL", "Terraform", "Linux"];
-const WORK: [&str; 10] = [
+pub const CONTACT: [&str; 4] = ["Ines Carvalho", "ines.carvalho@example.org", "+33 6 12 34 56 78", "Lyon, France"];
+pub const SKILLS: [&str; 5] = ["Skills", "Docker", "PostgreSQL", "Terraform", "Linux"];
+pub const WORK: [&str; 10] = [
     "Experience",
     "Data engineer, Brightwater, Jan 2020 - Dec 2022",
     "Built pipelines with Kafka and Python for a retailer.",
@@ -20,20 +20,20 @@ const WORK: [&str; 10] = [
     "Thesis on the tides of the western Mediterranean.",
 ];
 
-fn extract(files: &[(&str, Vec<u8>)]) -> Vec<Value> {
+pub fn extract(files: &[(&str, Vec<u8>)]) -> Vec<Value> {
     let home = Home::new();
     files.iter().for_each(|(name, bytes)| drop(home.write(name, bytes)));
     home.run(&[&["extract", "--json"][..], &files.iter().map(|(name, _)| *name).collect::<Vec<_>>()].concat(), "")
         .lines()
 }
 
-fn skills(reading: &Value) -> Vec<String> {
+pub fn skills(reading: &Value) -> Vec<String> {
     let mut skills = each(&reading["skills"], "label");
     skills.sort();
     skills
 }
 
-fn essentials(reading: &Value) -> Value {
+pub fn essentials(reading: &Value) -> Value {
     assert!(reading["error"].is_null(), "{reading}");
     json!([
         reading["name"],
@@ -43,89 +43,6 @@ fn essentials(reading: &Value) -> Value {
         reading["experiences"],
         skills(reading)
     ])
-}
-
-#[test]
-fn every_format_and_layout_gives_the_same_person() {
-    let lines = [&CONTACT[..], &SKILLS, &WORK].concat();
-    let text = lines.join("\n");
-    let wrapped = |open: &str, close: &str| lines.iter().map(|line| format!("{open}{line}{close}")).collect::<String>();
-    let cell = |lines: &[&str]| format!("<w:tc>{}</w:tc>", paragraphs(lines));
-    let sidebar = [&CONTACT[..], &SKILLS].concat();
-    let readings = extract(&[
-        ("plain.txt", text.clone().into()),
-        (
-            "windows.txt",
-            [0xff, 0xfe]
-                .into_iter()
-                .chain(text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes))
-                .collect(),
-        ),
-        (
-            "cv.md",
-            format!(
-                "# {}",
-                text.replace("\nSkills", "\n\n## Skills")
-                    .replace("\nExperience", "\n\n## Experience")
-                    .replace("Kafka", "**Kafka**")
-            )
-            .into(),
-        ),
-        ("cv.html", format!("<html><style>p {{ margin: 0 }}</style>{}</html>", wrapped("<p>", "</p>")).into()),
-        ("rtf.doc", format!("{{\\rtf1\\ansi{{\\fonttbl{{\\f0 Swift;}}}}{}}}", wrapped("", "\\par\n")).into()),
-        ("cv.odt", odt(&wrapped("<text:p>", "</text:p>"))),
-        ("cv.docx", docx(&paragraphs(&lines[4..]), &paragraphs(&CONTACT))),
-        ("table.dotx", docx(&format!("<w:tbl><w:tr>{}{}</w:tr></w:tbl>", cell(&sidebar), cell(&WORK)), "")),
-        ("one-column.pdf", pdf(&[&column(50, &lines)])),
-        ("two-columns.pdf", pdf(&[&[column(30, &sidebar), column(230, &WORK)].concat()])),
-    ]);
-    let jobs = json!([{"title": "Data engineer", "start": "2020-01", "end": "2022-12"}, {"title": "Web developer", "start": "2016-03", "end": "2019-12"}]);
-    assert_eq!(
-        essentials(&readings[0]).as_array().unwrap()[..5],
-        [json!(CONTACT[0]), json!(CONTACT[1]), json!(CONTACT[2]), json!(CONTACT[3]), jobs]
-    );
-    assert!(
-        ["Angular", "Docker", "Kafka", "Python"].iter().all(|skill| skills(&readings[0]).contains(&skill.to_string()))
-    );
-    for reading in &readings {
-        assert_eq!(essentials(reading), essentials(&readings[0]), "{}: {}", reading["path"], reading["text"]);
-    }
-}
-
-#[test]
-fn linkedins_layout_gives_the_name_and_the_roles() {
-    let sidebar = [
-        "Contact",
-        "ines.carvalho@example.org",
-        "www.linkedin.com/in/example",
-        "Top Skills",
-        "Kafka",
-        "Python",
-        "Languages",
-        "Portuguese",
-    ];
-    let main = [
-        "Ines Carvalho",
-        "Data Engineer at Brightwater",
-        "Lyon, France",
-        "Experience",
-        "Brightwater",
-        "Data Engineer",
-        "January 2020 - Present (3 years)",
-        "Lyon, France",
-        "Larkspur",
-        "Web Developer",
-        "March 2016 - December 2019 (3 years 10 months)",
-        "Education",
-        "University of Lyon",
-    ];
-    let reading = &extract(&[("Profile.pdf", pdf(&[&[column(20, &sidebar), column(225, &main)].concat()]))])[0];
-    assert_eq!(
-        (&reading["name"], each(&reading["experiences"], "title")),
-        (&json!("Ines Carvalho"), vec!["Data Engineer".into(), "Web Developer".into()]),
-        "{}",
-        reading["text"]
-    );
 }
 
 #[test]
@@ -151,7 +68,14 @@ fn a_text_box_is_read_once_on_its_own_line() {
         "<w:p><w:r><w:t>Python</w:t></w:r><w:r><mc:AlternateContent>{choice}<mc:Fallback><w:pict><v:shape><v:textbox>{content}</v:textbox></v:shape></w:pict></mc:Fallback></mc:AlternateContent></w:r></w:p>"
     );
     let reading = &extract(&[("box.docx", docx(&body, ""))])[0];
-    assert_eq!(reading["text"].as_str().unwrap().split_whitespace().collect::<Vec<_>>(), ["Python", "Kubernetes"]);
+    let lines = reading["text"].as_str().unwrap().lines().map(str::trim).filter(|line| !line.is_empty());
+    assert_eq!(lines.collect::<Vec<_>>(), ["Python", "Kubernetes"]);
+}
+
+#[test]
+fn a_ligature_in_a_pdf_is_its_letters() {
+    let reading = &extract(&[("cv.pdf", pdf(&[&column(50, &[r"Ran Air\001ow and Snow\001ake for a retailer."])]))])[0];
+    assert_eq!(skills(reading), ["Airflow", "Snowflake"], "{reading}");
 }
 
 #[test]
@@ -210,6 +134,23 @@ fn years_count_overlaps_once_and_unreadable_dates_stay_unknown() {
 }
 
 #[test]
+fn a_period_is_the_same_however_it_is_written() {
+    let period = |dates: &str| {
+        let reading = extract(&[("cv.txt", format!("Experience\nNurse, {dates}\nWound care.").into())]).remove(0);
+        (json!([reading["experiences"][0]["start"], reading["experiences"][0]["end"]]), reading["years"].as_f64())
+    };
+    for dates in ["Jan 2020 - Mar 2022", "Jan 2020–Mar 2022", "Jan 2020 — Mar 2022", "Jan '20 to Mar '22"] {
+        assert_eq!(period(dates).0, json!(["2020-01", "2022-03"]), "{dates}");
+    }
+    for dates in ["Jan 2020 to date", "Jan 2020 till date", "Jan 2020 - present"] {
+        assert_eq!(period(dates).0, json!(["2020-01", "present"]), "{dates}");
+    }
+    for dates in ["14 - 2015", "2019 - 2016"] {
+        assert!(period(dates).1.is_none_or(|years| (0.5..4.5).contains(&years)), "{dates}");
+    }
+}
+
+#[test]
 fn each_bad_file_fails_alone_with_its_cause() {
     let home = Home::new();
     home.write("settings.toml", "[reading]\nmegabytes = 200");
@@ -221,7 +162,7 @@ fn each_bad_file_fails_alone_with_its_cause() {
     let files = [
         ("a-scan.pdf", pdf(&["0 0 100 100 re f"]), "it may be a scan"),
         ("b-broken.pdf", b"%PDF-1.4 and then nothing".into(), "not a readable PDF"),
-        ("c-garbled.txt", "\u{e001}\u{e002}\u{e003}a".repeat(50).into(), "garbled"),
+        ("c-garbled.pdf", pdf(&[&column(50, &[&r"\002\002\002a".repeat(20)[..]; 4])]), "garbled"),
         ("d-long.pdf", pdf(&["BT /F1 9 Tf (x) Tj ET"; 201]), "201 pages"),
         ("e-swelling.odt", odt(&"<text:p/>".repeat(5_000_000)), "more than 200 MB of memory"),
         ("f-nested.zip", nested, "nested more than 3 deep"),
@@ -239,9 +180,12 @@ fn each_bad_file_fails_alone_with_its_cause() {
 }
 
 #[test]
-fn a_parser_that_runs_too_long_is_stopped() {
+fn a_parser_that_runs_too_long_is_stopped_and_the_import_goes_on() {
     let home = Home::new();
     home.write("settings.toml", "[reading]\nseconds = 0");
     home.write("slow.odt", odt(&"<text:p>a</text:p>".repeat(300_000)));
-    assert_eq!(home.run(&["extract", "slow.odt", "--json"], "").json()["error"], "reading it took more than 0 seconds");
+    home.write("then.jsonl", r#"{"id": 1, "skills": ["SQL"]}"#);
+    let summary = home.run(&["import", "slow.odt", "then.jsonl", "--json"], "").json();
+    assert_eq!(each(&summary["failed"], "error"), ["reading it took more than 0 seconds"]);
+    assert_eq!(summary["added"], 1);
 }

@@ -11,21 +11,22 @@ pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// Lines of Helvetica from the top of the page down, as PDF operators.
-pub fn column(x: u32, lines: &[&str]) -> String {
-    let shown = lines.iter().zip(0..).map(|(line, row)| {
-        format!("BT /F1 10 Tf {x} {} Td ({}) Tj ET\n", 800 - 14 * row, line.replace('(', "\\(").replace(')', "\\)"))
-    });
-    shown.collect()
+pub fn text_at(x: u32, y: u32, size: u32, text: &str) -> String {
+    format!("BT /F1 {size} Tf {x} {y} Td ({}) Tj ET\n", text.replace('(', "\\(").replace(')', "\\)"))
 }
 
-/// One A4 page for each content stream.
+/// Lines of Helvetica from the top of the page down, as PDF operators.
+pub fn column(x: u32, lines: &[&str]) -> String {
+    lines.iter().zip(0..).map(|(line, row)| text_at(x, 800 - 14 * row, 10, line)).collect()
+}
+
+/// One A4 page for each content stream. The code 1 is the ligature "fl", and 2 a glyph that means nothing.
 pub fn pdf(pages: &[&str]) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>".to_owned(),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /BaseEncoding /WinAnsiEncoding /Differences [1 /fl /uniE001] >> >>".to_owned(),
     ];
     for content in pages {
         objects.push(format!("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R >> >> /Contents {} 0 R >>", objects.len() + 2));

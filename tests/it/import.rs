@@ -121,3 +121,38 @@ fn a_killed_import_is_finished_by_running_it_again() {
     assert!(summary["unchanged"].as_u64() > Some(0) && summary["people"] == PEOPLE);
     assert_eq!(workspace.ranker().unwrap().roster.len(), PEOPLE);
 }
+
+#[test]
+fn sheets_with_the_same_columns_are_all_read_and_another_is_named() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (sheet, rows) in [
+        ("North", [["Name", "Skills"], ["Ada Quill", "SQL"]]),
+        ("South", [["Name", "Skills"], ["Bo Lindgren", "Java"]]),
+        ("Referrals", [["Name", "Email"], ["Cleo Marsh", "cleo@example.org"]]),
+    ] {
+        workbook.add_worksheet().set_name(sheet).unwrap().write_row_matrix(0, 0, rows).unwrap();
+    }
+    let home = Home::new();
+    home.write("t.xlsx", workbook.save_to_buffer().unwrap());
+    let run = home.run(&["import", "t.xlsx", "--json"], "");
+    assert!(run.json()["added"] == 2 && run.stdout.contains("Referrals"), "{}", run.stdout);
+}
+
+#[test]
+fn two_people_under_one_id_in_one_file_do_not_overwrite_each_other() {
+    let home = Home::new();
+    home.write("t.csv", "Id,Name,Skills\n7,Ada Quill,SQL\n7,Bo Lindgren,Java\n");
+    let summary = home.run(&["import", "t.csv", "--json"], "").json();
+    assert_eq!((counts(&summary), each(&summary["failed"], "line")), ([1, 0, 0, 0], vec!["3".into()]));
+    assert_eq!(home.ok(&["pool", "show", "7"]).json()["name"], "Ada Quill");
+}
+
+#[test]
+fn a_list_of_json_resumes_gives_one_person_each_in_any_order() {
+    let resume = |name: &str| json!({"basics": {"name": name, "email": format!("{name}@example.org")}, "skills": [{"name": "SQL"}]});
+    let home = Home::new();
+    home.write("all.json", json!([resume("Ada"), resume("Bo")]).to_string());
+    assert_eq!(counts(&home.ok(&["import", "all.json"]).json()), [2, 0, 0, 0]);
+    home.write("all.json", json!([resume("Cleo"), resume("Bo"), resume("Ada")]).to_string());
+    assert_eq!(home.ok(&["import", "all.json"]).json()["people"], 3);
+}

@@ -9,10 +9,12 @@ mod evaluation;
 mod extraction;
 mod fixtures;
 mod import;
+mod layouts;
 mod messages;
 mod ontology;
 mod pool;
 mod ranking;
+mod related;
 mod screening;
 #[cfg(feature = "slack")]
 mod slack;

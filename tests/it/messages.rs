@@ -88,6 +88,8 @@ fn arguments_are_read_as_people_type_them() {
         ),
         ("prioritise anguler", json!([{"do": "raise", "skill": "Angular"}])),
         ("3+ years of Java", json!([{"do": "years", "skill": "Java", "value": 3.0}])),
+        ("3-5 years of Java", json!([{"do": "years", "skill": "Java", "value": 3.0}])),
+        ("au moins 1,5 ans de Java", json!([{"do": "years", "skill": "Java", "value": 1.5}])),
         ("why the last one?", json!([{"do": "explain", "candidate": 5}])),
         ("shortlist 2-3", json!([{"do": "shortlist", "candidate": 2}, {"do": "shortlist", "candidate": 3}])),
         ("add Kafka and only under 35s", json!([{"do": "add", "skill": "Kafka"}, {"do": "refuse"}])),

@@ -57,6 +57,9 @@ fn forgetting_leaves_no_trace_in_any_file() {
     home.ok(&["pool", "forget", "quenby@example.org"]);
     assert_no_trace(&home);
     assert!(home.chat(&["show the shortlist"])[0]["text"].as_str().unwrap().contains("someone who has been erased"));
+    // Sessions are stored compressed, where a search of the files could miss a word.
+    let session = json!(home.engine().sessions.session("t").unwrap().unwrap()).to_string();
+    assert!(!session.contains("Quenby") && !session.contains("xylophones"), "{session}");
     assert!(home.ok(&["log"]).stdout.contains("erased-6"));
     assert_eq!(home.ok(&["pool", "stats"]).json()["people"], 6);
 }

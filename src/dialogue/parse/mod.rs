@@ -239,6 +239,8 @@ impl Parser<'_> {
                 Field
             }
             Add | Require | Raise | Drop | Exclude | Field if written.iter().enumerate().any(is_a_trait) => Refuse,
+            // "Nobody over 50k" is no age.
+            Refuse if has("k € $ £") && !written.iter().any(is_protected) => Field,
             intent => intent,
         }
     }

@@ -27,15 +27,12 @@ pub fn pack(vector: &Vector) -> Packed {
 }
 
 /// Calls `each` with the position and cosine of every row.
-pub fn cosines(query: &Packed, rows: &[Packed], each: impl FnMut(usize, f32)) {
-    // Widened out here, since the compiler multiplies pairs of 16-bit numbers only if it does not know them for bytes.
-    scan(&query.map(i16::from), rows, each);
-}
-
 #[multiversion(targets = "simd")]
-fn scan<F: FnMut(usize, f32)>(query: &[i16; DIMENSIONS], rows: &[Packed], mut each: F) {
+pub fn cosines<F: FnMut(usize, f32)>(query: &Packed, rows: &[Packed], mut each: F) {
+    // A quarter of the product of two unit vectors fits in 16 bits, and twice as many of those fit in a register.
+    let query = query.map(i16::from);
     for (position, row) in rows.iter().enumerate() {
-        let dot: i32 = query.iter().zip(row).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
-        each(position, dot as f32 * (1.0 / (SCALE * SCALE)));
+        let quarter = query.iter().zip(row).map(|(&a, &b)| (a * i16::from(b)) >> 2).fold(0, i16::wrapping_add);
+        each(position, f32::from(quarter) * (4.0 / (SCALE * SCALE)));
     }
 }
