@@ -33,9 +33,9 @@ pub(super) fn run(settings: Result<Settings>, output: &mut Output) -> Result<()>
 fn stores(settings: &Settings) -> Vec<Finding> {
     let workspace = match Workspace::open(settings) {
         Ok(workspace) => workspace,
-        Err(error) => return vec![Err(format!("{error:#}"))],
+        Err(error) => return vec![Err(super::describe(&error))],
     };
-    let finding = |outcome: Result<String>| outcome.map_err(|error| format!("{error:#}"));
+    let finding = |outcome: Result<String>| outcome.map_err(|error| super::describe(&error));
     let sound = |file: &str, is_sound: Result<bool>| {
         finding(is_sound.and_then(|is_sound| {
             is_sound

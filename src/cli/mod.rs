@@ -144,12 +144,24 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            let is_damage =
-                error.chain().any(|cause| cause.downcast_ref().is_some_and(crate::pool::database::is_corruption));
-            let advice = if is_damage { "; `shortlister doctor` says which store is damaged" } else { "" };
-            eprintln!("shortlister: {}{advice}", crate::text::printable(&format!("{error:#}")));
+            eprintln!("shortlister: {}", crate::text::printable(&describe(&error)));
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
+    }
+}
+
+/// The error with its causes and, where a store is at fault, what to do about it.
+fn describe(error: &anyhow::Error) -> String {
+    use crate::pool::database::{is_corruption, is_lack_of_space};
+    let is = |kind: fn(&rusqlite::Error) -> bool| error.chain().any(|cause| cause.downcast_ref().is_some_and(kind));
+    let text = format!("{error:#}");
+    // The index and the sessions pass the system's error on as text.
+    if is(is_lack_of_space) || text.contains("No space left on device") {
+        format!("the disk is full; free some space and try again ({text})")
+    } else if is(is_corruption) {
+        format!("{text}; `shortlister doctor` says which store is damaged")
+    } else {
+        text
     }
 }
 

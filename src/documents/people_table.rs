@@ -164,9 +164,13 @@ impl Layout {
         };
         let own_id = line(Meaning::Id);
         ensure!(
-            own_id.is_some() || row.cells.iter().filter(|cell| !is_blank(cell)).count() > 1 || table.header.len() == 1,
+            row.cells.iter().filter(|cell| !is_blank(cell)).count() > 1 || table.header.len() == 1,
             "it has a single cell, so it is not read as a person"
         );
+        let first = row.cells.iter().find(|cell| !is_blank(cell)).map(|cell| column_key(cell));
+        let is_a_total =
+            matches!(first.as_deref(), Some("total" | "totals" | "grandtotal" | "totaux" | "totalgeneral"));
+        ensure!(!is_a_total, "it is a row of totals, so it is not read as a person");
         // Without an id, a row is recognised in the next export by whom it names, wherever it then stands.
         let who = [&resume.name, if resume.email.is_some() { &resume.email } else { &resume.phone }]
             .map(|part| part.as_deref().map(fold));

@@ -37,6 +37,12 @@ pub fn is_corruption(error: &rusqlite::Error) -> bool {
     matches!(error.sqlite_error_code(), Some(rusqlite::ErrorCode::DatabaseCorrupt | rusqlite::ErrorCode::NotADatabase))
 }
 
+/// On a full disk, even reading fails, when the log's shared memory cannot be given its size.
+pub fn is_lack_of_space(error: &rusqlite::Error) -> bool {
+    use rusqlite::ffi::{SQLITE_FULL, SQLITE_IOERR_SHMSIZE};
+    error.sqlite_error().is_some_and(|error| matches!(error.extended_code, SQLITE_FULL | SQLITE_IOERR_SHMSIZE))
+}
+
 /// The file appears whole or not at all, so an empty one always means damage.
 fn create(path: &Path, schema: &str, version: u32) -> Result<()> {
     let draft = tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;

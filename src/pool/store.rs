@@ -1,6 +1,6 @@
 //! The pool of people, in SQLite.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
@@ -18,6 +18,7 @@ const FORMAT: u32 = 1;
 
 pub struct Pool {
     connection: Mutex<Connection>,
+    folder: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,10 @@ impl StoredPerson {
 
 impl Pool {
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self { connection: Mutex::new(database::open(&folder.join(FILE), include_str!("pool.sql"), FORMAT)?) })
+        Ok(Self {
+            connection: Mutex::new(database::open(&folder.join(FILE), include_str!("pool.sql"), FORMAT)?),
+            folder: folder.to_owned(),
+        })
     }
 
     pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
@@ -217,7 +221,8 @@ impl Pool {
             )?;
             Ok(())
         })?;
-        database::scrub(&self.connection())
+        // On a connection of its own, or every search would wait until a large pool has been rewritten.
+        database::scrub(&Self::open(&self.folder)?.connection())
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {

@@ -139,6 +139,14 @@ fn sheets_with_the_same_columns_are_all_read_and_another_is_named() {
 }
 
 #[test]
+fn a_row_of_totals_or_a_footer_is_nobody() {
+    let home = Home::new();
+    home.write("t.csv", "Id,Name,Salary\n1,Ada Quill,40000\nGrand total,,40000\nExported on Monday,,\n");
+    let summary = home.run(&["import", "t.csv", "--json"], "").json();
+    assert_eq!((counts(&summary), each(&summary["failed"], "line")), ([1, 0, 0, 0], vec!["3".into(), "4".into()]));
+}
+
+#[test]
 fn two_people_under_one_id_in_one_file_do_not_overwrite_each_other() {
     let home = Home::new();
     home.write("t.csv", "Id,Name,Skills\n7,Ada Quill,SQL\n7,Bo Lindgren,Java\n");

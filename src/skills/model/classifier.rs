@@ -18,8 +18,8 @@ use crate::ontology::{Ontology, SkillId};
 /// In the data folder.
 pub const FILE: &str = "classifier.bin";
 const FORMAT: u32 = 1;
-/// The classifier's part in a blend with the student.
-const SHARE: f32 = 0.5;
+/// The classifier's part in a blend. Alone it links worse than the student, but it makes other mistakes.
+const SHARE: f32 = 0.3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Weights {
