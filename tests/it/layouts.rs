@@ -59,6 +59,7 @@ fn every_format_and_layout_gives_the_same_person() {
 fn linkedins_layout_gives_the_name_and_the_roles() {
     let sidebar = [
         "Contact",
+        "+33 6 12 34 56 78 (Mobile)",
         "ines.carvalho@example.org",
         "www.linkedin.com/in/example",
         "Top Skills",
@@ -84,8 +85,8 @@ fn linkedins_layout_gives_the_name_and_the_roles() {
     ];
     let reading = &extract(&[("Profile.pdf", pdf(&[&[column(20, &sidebar), column(225, &main)].concat()]))])[0];
     assert_eq!(
-        (&reading["name"], each(&reading["experiences"], "title")),
-        (&json!("Ines Carvalho"), vec!["Data Engineer".into(), "Web Developer".into()]),
+        (&reading["name"], &reading["location"], each(&reading["experiences"], "title")),
+        (&json!("Ines Carvalho"), &json!("Lyon, France"), vec!["Data Engineer".into(), "Web Developer".into()]),
         "{}",
         reading["text"]
     );
@@ -127,4 +128,18 @@ fn dates_in_a_margin_stay_with_their_job() {
         "{}",
         reading["text"]
     );
+}
+
+#[test]
+fn dates_at_the_right_edge_do_not_join_the_columns_below_them() {
+    let left = ["Experience", "Data engineer", "Brightwater", "Web developer", "Larkspur", "Education", "MSc", "Lyon"];
+    let right = ["", "", "", "", "", "Skills", "Docker", "Linux"].iter().zip(0..).filter(|(line, _)| !line.is_empty());
+    let page = [
+        column(40, &left),
+        text_at(460, 786, 10, "Jan 2020 - Dec 2022"),
+        text_at(460, 758, 10, "Mar 2016 - Dec 2019"),
+        right.map(|(line, row)| text_at(300, 800 - 14 * row, 10, line)).collect(),
+    ];
+    let reading = &extract(&[("cv.pdf", pdf(&[&page.concat()]))])[0];
+    assert_eq!(each(&reading["experiences"], "start"), ["2020-01", "2016-03"], "{}", reading["text"]);
 }

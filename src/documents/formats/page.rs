@@ -150,7 +150,10 @@ impl Gutter {
         let edges = lefts.chunk_by(|a, b| b - a < 1.0).filter(|edge| edge.len() > 1).skip(1);
         let candidates = edges.flat_map(|edge| {
             let x = edge[0] - 1.0;
-            cells.split(move |cell| cell.left < x && cell.right > x).filter_map(move |band| {
+            let spanning = rows_with_far_dates(cells, x);
+            let crosses =
+                move |cell: &Piece| cell.left < x && cell.right > x || spanning.iter().any(|date| is_level(date, cell));
+            cells.split(crosses).filter_map(move |band| {
                 let gutter = Self { x, top: band.first()?.baseline, bottom: band.last()?.baseline };
                 Some((merit(band, x)?, gutter))
             })
@@ -173,8 +176,25 @@ impl Gutter {
     }
 }
 
+fn is_level(one: &Piece, other: &Piece) -> bool {
+    (one.baseline - other.baseline).abs() <= LINE_SLACK * one.size.min(other.size)
+}
+
+/// Dates that stand alone far to the right of `x` belong to the title on their left, whatever columns lie below.
+fn rows_with_far_dates(cells: &[Piece], x: f32) -> Vec<&Piece> {
+    const FAR: f32 = 4.0;
+    let stands_apart = |&[before, date]: &[&Piece; 2]| {
+        before.right < x
+            && is_level(before, date)
+            && date.left > x + FAR * date.size
+            && dates::find(&date.text).any(|dated| dated.span.len() == date.text.len())
+    };
+    let ends_of_rows = cells.chunk_by(is_level).filter_map(|row| row.last_chunk().map(<[Piece; 2]>::each_ref));
+    ends_of_rows.filter(stands_apart).map(|[_, date]| date).collect()
+}
+
 /// `None` unless both sides of `x` are columns in their own right: each has headings, or the file holds them apart.
-fn merit(band: &[Piece], x: f32) -> Option<(bool, usize, usize)> {
+fn merit(band: &[Piece], x: f32) -> Option<(usize, usize)> {
     let (left, right): (Vec<&Piece>, Vec<&Piece>) = band.iter().partition(|cell| cell.left < x);
     if left.len().min(right.len()) < FEWEST_COLUMN_LINES {
         return None;
@@ -193,7 +213,8 @@ fn merit(band: &[Piece], x: f32) -> Option<(bool, usize, usize)> {
         false => crossings <= 2 && !is_margin(&left, &right) && !is_margin(&right, &left),
     };
     let flush = right.iter().filter(|cell| cell.left < x + 3.0).count();
-    (is_apart || has_headings).then_some((is_apart, band.len(), flush))
+    // A few lines can be apart in the file by chance.
+    (is_apart || has_headings).then_some((band.len() * if is_apart { 2 } else { 1 }, flush))
 }
 
 fn write_rows(cells: Vec<Piece>, text: &mut String) {
