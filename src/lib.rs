@@ -21,6 +21,7 @@ pub mod screening;
 pub mod settings;
 pub mod skills;
 pub mod text;
+mod thresholds;
 pub mod workspace;
 
 /// Locks a mutex. A panic costs one request, so it must not poison what the next one needs.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::ranking::Explanation;
+use crate::thresholds;
 
 const WEIGHTINGS: usize = 1000;
 
@@ -63,24 +64,15 @@ pub struct Quality {
     pub curve: Vec<(f64, f64)>,
 }
 
-/// For each distinct score, from the highest: how many false and true pairs reach it.
-fn reaching<'a>(scored: impl Iterator<Item = (bool, &'a f32)>) -> Vec<(f32, [f64; 2])> {
-    let mut scored: Vec<(bool, f32)> = scored.map(|(is_true, &score)| (is_true, score)).collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut counts = [0.0; 2];
-    let step = |tied: &[(bool, f32)]| {
-        tied.iter().for_each(|&(is_true, _)| counts[usize::from(is_true)] += 1.0);
-        (tied[0].1, counts)
-    };
-    scored.chunk_by(|a, b| a.1 == b.1).map(step).collect()
-}
-
 impl Quality {
     pub fn of(pairs: &Pairs, scores: &[f32]) -> Self {
-        let fitted = reaching(pairs.split(scores, true));
+        let reaching = |is_for_fitting| {
+            thresholds::reaching(pairs.split(scores, is_for_fitting).map(|(is_true, &score)| (is_true, score)))
+        };
+        let fitted = reaching(true);
         let best = fitted.iter().max_by(|(_, a), (_, b)| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
         let threshold = best.map_or(0.0, |&(score, _)| score);
-        let steps = reaching(pairs.split(scores, false));
+        let steps = reaching(false);
         let [falses, trues] = steps.last().map_or([1.0; 2], |&(_, counts)| counts);
         let [wrong, right] = steps.iter().rfind(|(score, _)| *score >= threshold).map_or([0.0; 2], |step| step.1);
         Self {
@@ -89,7 +81,7 @@ impl Quality {
             precision: right / (right + wrong).max(1.0),
             recall: right / trues,
             f1: 2.0 * right / (right + wrong + trues),
-            curve: steps.iter().map(|(_, [wrong, right])| (wrong / falses, right / trues)).collect(),
+            curve: thresholds::roc(&steps),
         }
     }
 }

@@ -3,6 +3,8 @@
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
+use crate::thresholds;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metrics {
     pub accuracy: f32,
@@ -44,18 +46,8 @@ impl Metrics {
     }
 }
 
-/// False and true positive rates, as the threshold falls.
 pub(super) fn roc(probabilities: &[f32], outcomes: &Array1<f32>) -> Vec<(f64, f64)> {
-    let mut rows: Vec<(f32, f32)> = probabilities.iter().copied().zip(outcomes.iter().copied()).collect();
-    rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let positives = f64::from(outcomes.sum());
-    let mut points = vec![(0.0, 0.0)];
-    for equal in rows.chunk_by(|a, b| a.0 == b.0) {
-        let (right, (x, y)) = (equal.iter().map(|row| f64::from(row.1)).sum::<f64>(), points[points.len() - 1]);
-        points.push((
-            x + (equal.len() as f64 - right) / (rows.len() as f64 - positives).max(1.0),
-            y + right / positives.max(1.0),
-        ));
-    }
-    points
+    thresholds::roc(&thresholds::reaching(
+        outcomes.iter().map(|&outcome| outcome > 0.5).zip(probabilities.iter().copied()),
+    ))
 }
