@@ -314,6 +314,7 @@ newcomers = { $count ->
 lesson-kind = { $skill } comes under { $group }
 lesson-apart = { $one } is not close to { $other }
 taught = Learned for the whole team: { $lesson }.
+lesson-under-way = The pool is large, so lists can take a few minutes to reflect it.
 untaught = Forgotten: { $lesson }.
 lessons = { $count ->
         [0] The team has taught me nothing yet.

@@ -315,6 +315,7 @@ newcomers = { $count ->
 lesson-kind = { $skill } relève de { $group }
 lesson-apart = { $one } n’est pas proche de { $other }
 taught = Appris pour toute l’équipe : { $lesson }.
+lesson-under-way = Le vivier est grand : les listes peuvent mettre quelques minutes à en tenir compte.
 untaught = Leçon oubliée : { $lesson }.
 lessons = { $count ->
         [0] L’équipe ne m’a encore rien appris.

@@ -5,28 +5,38 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Request;
+use super::{Request, Seat};
 use crate::dialogue::{Desk, Processed, Remark, Report, SavedSearch, Search, Task};
 use crate::ontology::Lesson;
 use crate::pool::{Person, PersonKey};
 use crate::ranking::Ranker;
 use crate::workspace::{Workspace, now};
 
+/// Reading this many resumes again takes about a second.
+const READ_AT_ONCE: usize = 2000;
+
 pub(super) struct StoreDesk<'a> {
     pub workspace: &'a Workspace,
     pub request: &'a Request,
     /// One turn sees one ranker, unless it changes the pool or the ontology itself.
     ranker: RefCell<Arc<Ranker>>,
+    seat: Seat,
 }
 
 impl<'a> StoreDesk<'a> {
-    pub fn new(workspace: &'a Workspace, request: &'a Request, ranker: Arc<Ranker>) -> Self {
-        Self { workspace, request, ranker: RefCell::new(ranker) }
+    pub fn new(workspace: &'a Workspace, request: &'a Request, ranker: Arc<Ranker>, seat: Seat) -> Self {
+        Self { workspace, request, ranker: RefCell::new(ranker), seat }
     }
 
     pub fn refresh(&self) -> Result<()> {
         self.ranker.replace(self.workspace.ranker()?);
         Ok(())
+    }
+
+    /// A lesson has the whole pool read again. The server does that in the background, so a large pool is left to it.
+    fn apply_lessons(&self) -> Result<()> {
+        let is_left = self.seat == Seat::Server && self.ranker.borrow().roster.len() > READ_AT_ONCE;
+        if is_left { Ok(()) } else { self.refresh() }
     }
 }
 
@@ -79,12 +89,12 @@ impl Desk for StoreDesk<'_> {
 
     fn teach(&self, lesson: &Lesson) -> Result<bool> {
         let is_learned = self.workspace.teach(lesson)?;
-        self.refresh().map(|()| is_learned)
+        self.apply_lessons().map(|()| is_learned)
     }
 
     fn unteach(&self, lesson: &Lesson) -> Result<()> {
         self.workspace.pool.unteach(lesson)?;
-        self.refresh()
+        self.apply_lessons()
     }
 
     fn searches(&self) -> Result<Vec<SavedSearch>> {

@@ -110,7 +110,7 @@ impl Engine {
     fn store_desk<'a>(&'a self, request: &'a Request) -> Result<StoreDesk<'a>> {
         // The server refreshes its ranker in the background, so that no turn waits for that.
         let ranker = if self.seat == Seat::Server { self.workspace.last_ranker() } else { self.workspace.ranker() }?;
-        Ok(StoreDesk::new(&self.workspace, request, ranker))
+        Ok(StoreDesk::new(&self.workspace, request, ranker, self.seat))
     }
 
     fn take_turn(&self, request: &Request, desk: &StoreDesk<'_>) -> Result<(Vec<Action>, Reply)> {

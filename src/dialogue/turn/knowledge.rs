@@ -1,5 +1,7 @@
 //! Teaching the bot, for the whole team.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::{Page, Turn, target};
@@ -39,7 +41,17 @@ impl Turn<'_> {
         }
         self.say(note!("taught", lesson = describe(&lesson)));
         self.step().taught.extend(is_new.then_some(lesson));
-        (self.ranker, self.page) = (self.desk.ranker()?, Some(Page::First));
+        self.show_effect(is_new)
+    }
+
+    /// Where the desk has no new ranker yet, a list would only look as if the lesson had changed nothing.
+    fn show_effect(&mut self, has_changed: bool) -> Result<()> {
+        let ranker = self.desk.ranker()?;
+        if has_changed && Arc::ptr_eq(&ranker, &self.ranker) {
+            self.say(note!("lesson-under-way"));
+        } else {
+            (self.ranker, self.page) = (ranker, Some(Page::First));
+        }
         Ok(())
     }
 
@@ -76,7 +88,6 @@ impl Turn<'_> {
         self.desk.unteach(lesson)?;
         self.say(note!("untaught", lesson = describe(lesson)));
         self.step().untaught.push(lesson.clone());
-        (self.ranker, self.page) = (self.desk.ranker()?, Some(Page::First));
-        Ok(())
+        self.show_effect(true)
     }
 }

@@ -255,3 +255,15 @@ fn b10_the_manifest_lets_people_write_to_the_bot() {
         json!({"messages_tab_enabled": true, "messages_tab_read_only_enabled": false})
     );
 }
+
+#[test]
+fn a_lesson_on_a_large_pool_is_answered_at_once_and_counts_a_little_later() {
+    let mut people: Vec<Value> = (0..2001).map(|id| json!({"id": id, "skills": ["payroll"]})).collect();
+    people.push(json!({"id": "z", "name": "Ada Quill", "skills": ["Zorblax"]}));
+    let bot = Bot::start(Home::with(&people), "");
+    let reply = bot.ask(&direct("Zorblax is a front-end framework"));
+    assert!(text(&reply).contains("lists can take a few minutes"), "{reply}");
+    eventually("the lesson", || {
+        text(&bot.ask(&direct("new search: Angular"))).contains("Zorblax is close").then_some(())
+    });
+}
