@@ -69,7 +69,8 @@ fn in_section<'a>(text: &'a str, section: Range<usize>, is_work: bool, known: &i
         let above: Vec<Range<usize>> = line_spans(text, span.start..line.start).take(MOST_LINES_ABOVE).collect();
         // Counted from the top of the entry, which may be far from its dates.
         let above = (-(MOST_LINES_ABOVE as i8)..).zip(above);
-        let below = (1..).zip(line_spans(text, line.end..span.end).take(2));
+        // A table may give the employer and the place a cell each before the title.
+        let below = (1..).zip(line_spans(text, line.end..span.end).take(3));
         let lines = own.into_iter().chain(above).chain(below).map(|(distance, line)| (distance, &text[line]));
         titles::candidates(lines.filter(|(distance, line)| *distance == 0 || !is_an_item(line)), known)
     };

@@ -143,3 +143,19 @@ fn dates_at_the_right_edge_do_not_join_the_columns_below_them() {
     let reading = &extract(&[("cv.pdf", pdf(&[&page.concat()]))])[0];
     assert_eq!(each(&reading["experiences"], "start"), ["2020-01", "2016-03"], "{}", reading["text"]);
 }
+
+#[test]
+fn a_title_in_the_last_cell_of_a_row_is_found() {
+    let row = |cells: [&str; 4]| format!("<tr><td>{}</td></tr>", cells.join("</td><td>"));
+    let rows = [
+        row(["05/2018 to date", "Brightwater", "Chester", "Delivery Driver"]),
+        row(["02/2009 to 04/2018", "Larkspur", "Leeds", "Warehouse Operative"]),
+    ];
+    let reading = &extract(&[("cv.html", format!("<h2>Experience</h2><table>{}</table>", rows.concat()).into())])[0];
+    assert_eq!(
+        each(&reading["experiences"], "title"),
+        ["Delivery Driver", "Warehouse Operative"],
+        "{}",
+        reading["text"]
+    );
+}
