@@ -172,8 +172,7 @@ fn town(line: &str, name: Option<&str>, known: &impl Gazetteer) -> Option<String
                 part.len() > 6 && part.as_bytes()[..5].iter().all(u8::is_ascii_digit) && parts.len() == at + 1
                     || parts.get(at + 1).is_some_and(|next| ZIP_CODE.is_match(next));
             // "Mobile" is a label, and in a resume whose name is unknown a lone "Alice" may be that name.
-            let is_plain = parts.len() > 1 || town != part || name.is_some();
-            let is_plain = is_plain && (parts.len() > 1 || !town.starts_with("Mobile"));
+            let is_plain = parts.len() > 1 || (!town.starts_with("Mobile") && (town != part || name.is_some()));
             let is_town = town.starts_with(char::is_uppercase)
                 && !name.is_some_and(|name| name.contains(&*town))
                 && (has_postcode || is_plain && Town::exists(&town) && !known.is_trade(&town));

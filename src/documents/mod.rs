@@ -37,3 +37,10 @@ pub struct Offer {
     pub title: Option<String>,
     pub text: String,
 }
+
+impl Offer {
+    /// The title and then the text, as a recruiter would paste them.
+    pub fn whole_text(&self) -> String {
+        format!("{}\n\n{}", self.title.as_deref().unwrap_or_default(), self.text)
+    }
+}

@@ -23,7 +23,7 @@ pub fn scores(careers: &[Career], pairs: &Pairs) -> Result<Vec<f32>> {
     anyhow::ensure!(searcher.segment_readers().len() == 1, "there are too many careers for the BM25 baseline");
     pairs.map(|pair| {
         let mut terms = Vec::new();
-        (index.tokenizer_for_field(field)?.token_stream(&careers[pair.offer].offer_text()))
+        (index.tokenizer_for_field(field)?.token_stream(&careers[pair.offer].offer.whole_text()))
             .process(&mut |token| terms.push(Term::from_field_text(field, &token.text)));
         terms.sort_unstable();
         terms.dedup();

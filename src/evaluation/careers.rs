@@ -33,9 +33,4 @@ impl Career {
             resume: json::record(json!({"id": number, "experiences": field("earlier")?}))?.resume,
         })
     }
-
-    /// The offer as a recruiter would paste it.
-    pub(super) fn offer_text(&self) -> String {
-        format!("{}\n\n{}", self.offer.title.as_deref().unwrap_or_default(), self.offer.text)
-    }
 }

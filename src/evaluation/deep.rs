@@ -18,7 +18,7 @@ pub fn scores(careers: &[Career], pairs: &Pairs, tuning: &FineTuning, seed: u32)
     let vocabulary = Vocabulary::new(Ontology::built_in());
     let bert = Bert::load(&tuning.model)?;
     let tokens = |pair: &super::pairs::Pair| {
-        let (offer, resume) = (careers[pair.offer].offer_text(), careers[pair.resume].resume.whole_text());
+        let (offer, resume) = (careers[pair.offer].offer.whole_text(), careers[pair.resume].resume.whole_text());
         bert.tokens((skill_list(&offer, &vocabulary), skill_list(&resume, &vocabulary)))
     };
     let tokens: Vec<Vec<i64>> = pairs.0.iter().map(tokens).collect::<Result<_>>()?;

@@ -86,7 +86,7 @@ impl<'a> Recruiter<'a> {
     }
 
     fn converse(&self, career: &Career, wanted: usize) -> Result<Ending> {
-        let (mut text, mut query, mut shown) = (career.offer_text(), Query::default(), Vec::new());
+        let (mut text, mut query, mut shown) = (career.offer.whole_text(), Query::default(), Vec::new());
         let mut uses: HashMap<String, usize> = HashMap::new();
         for turns in 1..=MOST_TURNS {
             let answer = self.engine.answer(&Request::local(&wanted.to_string(), &text))?;

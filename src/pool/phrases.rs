@@ -45,15 +45,6 @@ pub fn phrases(words: &[Word]) -> impl Iterator<Item = (Phrase, Range<usize>)> {
         .flatten()
 }
 
-/// The words of `text` that carry meaning, each once.
-pub fn single_words(text: &str) -> Vec<Phrase> {
-    let words = crate::text::words(text);
-    let mut found: Vec<Phrase> = words.chunks(1).flat_map(phrases).map(|(phrase, _)| phrase).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
-}
-
 /// What a resume must all contain to contain `text`: its pairs, and the words that belong to none.
 pub fn parts_of(text: &str) -> Vec<Phrase> {
     let all: Vec<(Phrase, Range<usize>)> = phrases(&crate::text::words(text)).collect();

@@ -10,7 +10,7 @@ use super::demands::{Demand, demands};
 use crate::documents::Offer;
 use crate::ontology::Kind;
 use crate::pool::Term;
-use crate::pool::phrases::{Phrase, phrases, single_words};
+use crate::pool::phrases::{Phrase, phrases};
 use crate::skills::Vocabulary;
 use crate::text::{Case, Gap, Word, WordSet, has_filler, one_line, words};
 
@@ -46,7 +46,7 @@ static VERBS: WordSet = WordSet::new(
 /// In the order of their first mention. What stands only among perks and notices is left out.
 pub fn wishes(offer: &Offer, is_an_advert: bool, vocabulary: &Vocabulary) -> Vec<Wish> {
     let title = offer.title.as_deref().unwrap_or_default();
-    let text = format!("{title}\n\n{}", offer.text);
+    let text = offer.whole_text();
     let written = words(&text);
     let demands = demands(&text, &written);
     let (mut wishes, mut places) = (Vec::<Wish>::new(), FxHashMap::default());
@@ -86,9 +86,10 @@ pub fn wishes(offer: &Offer, is_an_advert: bool, vocabulary: &Vocabulary) -> Vec
         let is_a_piece = is_torn && own.len() > 1 || in_skill[own.clone()].contains(&true);
         // In an advert, "engineer" and "project manager" are the job itself or its colleagues.
         let is_a_job = is_an_advert && vocabulary.lexicon.heads_roles(&written[own.end - 1]);
-        let is_a_piece = is_a_piece || is_a_job || (is_an_advert && VERBS.has(&written[own.start]));
-        let reads_well =
-            !is_a_piece && reads_well(&text, &written[own.clone()]) && vocabulary.named(&text[span.clone()]).is_none();
+        let is_an_order = is_an_advert && VERBS.has(&written[own.start]);
+        let reads_well = !(is_a_piece || is_a_job || is_an_order)
+            && reads_well(&text, &written[own.clone()])
+            && vocabulary.named(&text[span.clone()]).is_none();
         add(Term::Phrase(phrase), span, own, reads_well);
     }
     wishes
@@ -145,6 +146,6 @@ pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
         let mention = vocabulary.roles_in(opening, &words(opening)).into_iter().next()?;
         Some(one_line(&opening[mention.span], LONGEST_TITLE))
     };
-    let title = offer.title.as_deref().map(cleaned).filter(|title| !single_words(title).is_empty());
+    let title = offer.title.as_deref().map(cleaned).filter(|title| phrases(&words(title)).next().is_some());
     title.or_else(first_line).or_else(first_named)
 }

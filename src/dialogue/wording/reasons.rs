@@ -36,20 +36,18 @@ impl Phrases<'_> {
         }
     }
 
-    fn supporting(&self, found: &Found) -> String {
-        self.some_of(&found.supporting)
-    }
-
     /// `None` where the resume has the very thing that was asked for.
     pub fn reason(&self, found: &Found) -> Option<String> {
         let (held, wanted) = (self.found_label(found), &found.wanted);
         Some(self.sentence(&match found.relation {
-            Relation::Same if !found.supporting.is_empty() => note!("supported", held = self.supporting(found)),
+            Relation::Same if !found.supporting.is_empty() => {
+                note!("supported", held = self.some_of(&found.supporting))
+            }
             Relation::Same | Relation::Screened => return None,
             Relation::Narrower => note!("narrower", held = held, wanted = wanted),
             Relation::Implies => note!("implies", held = held, wanted = wanted),
             Relation::Broader => note!("broader", held = held, wanted = wanted),
-            Relation::Accompanies => note!("accompanies", held = self.supporting(found), wanted = wanted),
+            Relation::Accompanies => note!("accompanies", held = self.some_of(&found.supporting), wanted = wanted),
             Relation::Resembles => note!("resembles", held = held, wanted = wanted),
             Relation::Near(ancestor) => {
                 let closeness = self.closeness(found);

@@ -65,8 +65,7 @@ fn rows(mut pieces: Vec<Piece>) -> Vec<Vec<Piece>> {
     pieces.sort_by(|a, b| b.baseline.total_cmp(&a.baseline));
     let mut rows: Vec<Vec<Piece>> = Vec::new();
     for piece in pieces {
-        match rows.last_mut().filter(|row| row[0].baseline - piece.baseline <= LINE_SLACK * piece.size.min(row[0].size))
-        {
+        match rows.last_mut().filter(|row| is_level(&row[0], &piece)) {
             Some(row) => row.push(piece),
             None => rows.push(vec![piece]),
         }
@@ -185,7 +184,6 @@ fn rows_with_far_dates(cells: &[Piece], x: f32) -> Vec<&Piece> {
     const FAR: f32 = 4.0;
     let stands_apart = |&[before, date]: &[&Piece; 2]| {
         before.right < x
-            && is_level(before, date)
             && date.left > x + FAR * date.size
             && dates::find(&date.text).any(|dated| dated.span.len() == date.text.len())
     };
