@@ -1,11 +1,14 @@
-//! Digests the code that reads resumes, so that an index written by other code is rebuilt rather than trusted.
+//! Digests the code and data that read resumes, so that what another build derived is made again rather than trusted.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-const READERS: [&str; 4] = ["src/text", "src/skills", "src/documents", "src/pool"];
+const READERS: [&str; 7] =
+    ["src/text", "src/ontology", "src/skills", "src/skills/model", "src/documents", "src/pool", "ontology"];
+const STUDENT: &str = "models/student.bin";
 
 fn main() -> std::io::Result<()> {
-    let mut files = Vec::new();
+    println!("cargo::rerun-if-changed={STUDENT}");
+    let mut files = vec![STUDENT.into()];
     for folder in READERS {
         println!("cargo::rerun-if-changed={folder}");
         for entry in std::fs::read_dir(folder)? {
@@ -17,8 +20,6 @@ fn main() -> std::io::Result<()> {
     for file in files.iter().filter(|path| path.is_file()) {
         std::fs::read(file)?.hash(&mut hasher);
     }
-    println!("cargo::rustc-env=READER_DIGEST={:x}", hasher.finish());
-    // `include_dir!` does not notice a file that is added or removed.
-    println!("cargo::rerun-if-changed=ontology");
+    println!("cargo::rustc-env=BUILD_DIGEST={:x}", hasher.finish());
     Ok(())
 }

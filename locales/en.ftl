@@ -276,6 +276,7 @@ marked = { $person } is marked "{ $text }".
 no-longer-offered = No search will offer them until that status changes.
 sent-privately = I sent you the details of { $person } privately.
 no-contact-details = The resume gives no contact details.
+erasure-under-way = The pool is large, so clearing the last traces from its files takes a few minutes.
 erased = Erased, with every note and file. Messages that are already in this chat are separate copies.
 blind-on = Names and places are now hidden.
 blind-off = Names are shown again.
@@ -314,7 +315,7 @@ newcomers = { $count ->
 lesson-kind = { $skill } comes under { $group }
 lesson-apart = { $one } is not close to { $other }
 taught = Learned for the whole team: { $lesson }.
-lesson-under-way = The pool is large, so lists can take a few minutes to reflect it.
+lesson-under-way = The pool is large, so lists take a moment to reflect it.
 untaught = Forgotten: { $lesson }.
 lessons = { $count ->
         [0] The team has taught me nothing yet.

@@ -277,6 +277,7 @@ marked = { $person } a maintenant le statut « { $text } ».
 no-longer-offered = Aucune recherche ne proposera ce profil tant qu’il aura ce statut.
 sent-privately = { $person } : je vous ai envoyé sa fiche en privé.
 no-contact-details = Le CV ne donne pas de coordonnées.
+erasure-under-way = Le vivier est grand : retirer les dernières traces de ses fichiers prend quelques minutes.
 erased = Profil effacé, avec ses notes et ses fichiers. Les messages déjà dans cette conversation sont des copies à part.
 blind-on = Les noms et les lieux sont maintenant masqués.
 blind-off = Les noms sont de nouveau affichés.
@@ -315,7 +316,7 @@ newcomers = { $count ->
 lesson-kind = { $skill } relève de { $group }
 lesson-apart = { $one } n’est pas proche de { $other }
 taught = Appris pour toute l’équipe : { $lesson }.
-lesson-under-way = Le vivier est grand : les listes peuvent mettre quelques minutes à en tenir compte.
+lesson-under-way = Le vivier est grand : les listes mettent un moment à en tenir compte.
 untaught = Leçon oubliée : { $lesson }.
 lessons = { $count ->
         [0] L’équipe ne m’a encore rien appris.

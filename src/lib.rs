@@ -8,6 +8,7 @@
 
 pub mod chat;
 pub mod cli;
+mod derived;
 pub mod dialogue;
 pub mod documents;
 pub mod engine;
@@ -23,6 +24,9 @@ pub mod skills;
 pub mod text;
 mod thresholds;
 pub mod workspace;
+
+/// Changes with the code and data that read resumes. See `build.rs`.
+pub(crate) const BUILD_DIGEST: &str = env!("BUILD_DIGEST");
 
 /// Locks a mutex. A panic costs one request, so it must not poison what the next one needs.
 pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

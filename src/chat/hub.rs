@@ -5,15 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use tokio::task::spawn_blocking;
 
+use super::MAX_FILE_BYTES;
 use super::access::{self, Access};
 use super::monitoring::Metrics;
 use super::platform::{Incoming, Place, Platform, persist};
 use crate::dialogue::wording::{Message, sentence};
 use crate::dialogue::{Action, Note, note};
+use crate::documents::sources::MEGABYTE;
 use crate::engine::{Engine, Request};
 use crate::lock;
 use crate::workspace::now;
@@ -21,6 +23,7 @@ use crate::workspace::now;
 /// More unanswered messages than this in one thread is a loop or a flood.
 const MOST_WAITING: usize = 500;
 const MOST_FILES: usize = 20;
+const FETCHING_TIME: Duration = Duration::from_secs(300);
 const FIRST_PROGRESS: Duration = Duration::from_secs(3);
 const LATER_PROGRESS: Duration = Duration::from_secs(30);
 const STORE_RETRY: Duration = Duration::from_secs(5);
@@ -201,18 +204,19 @@ impl<P: Platform> Hub<P> {
     }
 
     async fn fetch_files(&self, incoming: &Incoming) -> Vec<(String, Result<Vec<u8>, String>)> {
-        let mut files = Vec::new();
+        let (mut files, mut size) = (Vec::new(), 0);
+        let too_much =
+            || anyhow!("a message may have {} MB of files; send the rest in another", MAX_FILE_BYTES / MEGABYTE);
         for (index, file) in incoming.files.iter().enumerate() {
-            let fetch = tokio::time::timeout(
-                Duration::from_secs(300),
-                persist("fetching a file", || self.platform.fetch(file)),
-            );
-            let fetched = if index < MOST_FILES {
-                fetch.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it could not be downloaded")))
-            } else {
-                Err(anyhow::anyhow!("a message may have {MOST_FILES} files; send a zip"))
+            let fetch = tokio::time::timeout(FETCHING_TIME, persist("fetching a file", || self.platform.fetch(file)));
+            let fetched = match index {
+                MOST_FILES.. => Err(anyhow!("a message may have {MOST_FILES} files; send a zip")),
+                _ if size > MAX_FILE_BYTES => Err(too_much()),
+                _ => fetch.await.unwrap_or_else(|_| Err(anyhow!("it could not be downloaded"))),
             };
+            size += fetched.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64);
             files.push(match fetched {
+                Ok((name, _)) if size > MAX_FILE_BYTES => (name, Err(too_much().to_string())),
                 Ok((name, bytes)) => (name, Ok(bytes)),
                 Err(error) => (file.name.clone(), Err(error.to_string())),
             });

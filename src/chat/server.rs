@@ -81,8 +81,10 @@ async fn run(engine: Arc<Engine>) -> Result<()> {
     engine.workspace.journal.expire(now())?;
     engine.workspace.apply_retention()?;
     tracing::info!("people in the pool: {}", engine.workspace.ranker()?.roster.len());
-    let keeper = engine.clone();
-    std::thread::spawn(move || keep_house(&keeper));
+    for chore in [keep_house, sweep] {
+        let engine = engine.clone();
+        std::thread::spawn(move || chore(&engine));
+    }
     let (stop, stopped) = watch::channel(false);
     let (mut platforms, mut all_metrics) = (JoinSet::new(), Vec::new());
     let mut shared = |name: &'static str| {
@@ -140,6 +142,18 @@ fn keep_house(engine: &Engine) {
         }
         // During a long import, reloading takes half of one core at most.
         std::thread::sleep(LOOK_FOR_CHANGES.max(started.elapsed()));
+    }
+}
+
+/// Finishes the erasures that chat has begun on a large pool.
+fn sweep(engine: &Engine) {
+    loop {
+        if let Err(error) = engine.workspace.sweep() {
+            tracing::error!("the traces of erased people cannot be cleared yet: {error:#}");
+            // Each attempt may fill the disk again.
+            std::thread::sleep(TIDY_EVERY / 6);
+        }
+        std::thread::sleep(LOOK_FOR_CHANGES);
     }
 }
 

@@ -94,7 +94,7 @@ pub(super) fn run(command: Command, workspace: &Workspace, output: &Output) -> R
             output.print(&json!({"path": out}), || format!("Wrote {}.", out.display()))
         }
         Command::Forget { people } => {
-            workspace.finish_erasing()?;
+            workspace.sweep()?;
             let mut keys = Vec::new();
             for who in &people {
                 // Part of a name is too little to erase someone by.

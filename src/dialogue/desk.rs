@@ -17,7 +17,7 @@ use crate::ranking::{ListId, Ranker};
 ///
 /// After a crash the message is handled again, so every change made here must be safe to repeat.
 pub trait Desk {
-    /// It reflects every change made through this desk.
+    /// It reflects every change made through this desk, unless it is still the same one: then that is under way.
     fn ranker(&self) -> Result<Arc<Ranker>>;
     fn person(&self, key: PersonKey) -> Result<Option<Person>>;
     fn name(&self, key: PersonKey) -> Result<Option<String>>;

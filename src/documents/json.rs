@@ -59,11 +59,7 @@ pub fn records<'a>(name: &'a str, text: &'a str) -> Result<Box<dyn Iterator<Item
             return record(value);
         };
         let id = own_key.as_ref().map_or(stem(name).into(), |number| format!("{}-{number}", stem(name)));
-        // An item is recognised in the next list by whom it names, wherever it then stands.
-        let own_key = own_key.map(|_| match &resume.email {
-            Some(email) => format!("{} {email}", resume.name.as_deref().unwrap_or_default()),
-            None => format!("{:x}", xxhash_rust::xxh3::xxh3_128(text.as_bytes())),
-        });
+        let own_key = own_key.map(|_| resume.key_without_id(text));
         Ok(Record { id, own_key, resume, original: Some(text.into()) })
     };
     let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) else {

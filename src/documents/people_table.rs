@@ -11,7 +11,7 @@ use super::formats::with_plain_line_ends;
 use super::sources::stem;
 use super::table::{Row, Table, column_key};
 use super::{Experience, Record, Resume};
-use crate::text::{fold, one_line};
+use crate::text::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -171,14 +171,7 @@ impl Layout {
         let is_a_total =
             matches!(first.as_deref(), Some("total" | "totals" | "grandtotal" | "totaux" | "totalgeneral"));
         ensure!(!is_a_total, "it is a row of totals, so it is not read as a person");
-        // Without an id, a row is recognised in the next export by whom it names, wherever it then stands.
-        let who = [&resume.name, if resume.email.is_some() { &resume.email } else { &resume.phone }]
-            .map(|part| part.as_deref().map(fold));
-        let own_key = match (&own_id, who) {
-            (Some(id), _) => id.clone(),
-            (None, [name, Some(contact)]) => format!("{} {contact}", name.unwrap_or_default()),
-            (None, _) => format!("{:x}", xxhash_rust::xxh3::xxh3_128(row.cells.join("\t").as_bytes())),
-        };
+        let own_key = own_id.clone().unwrap_or_else(|| resume.key_without_id(&row.cells.join("\t")));
         Ok(Record {
             id: own_id.unwrap_or_else(|| format!("{}-{}", stem(file), row.line)),
             own_key: Some(own_key),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::dates::{Date, End};
+use crate::text::fold;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -58,6 +59,14 @@ impl Resume {
         let parts =
             [self.text.clone()].into_iter().chain(self.experiences.iter().map(job)).chain([self.skills.join(", ")]);
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Recognises a row or an item in the next export by whom it names, wherever it then stands, or else as `written`.
+    pub(super) fn key_without_id(&self, written: &str) -> String {
+        match self.email.as_ref().or(self.phone.as_ref()) {
+            Some(contact) => fold(&format!("{} {contact}", self.name.as_deref().unwrap_or_default())),
+            None => format!("{:x}", xxhash_rust::xxh3::xxh3_128(written.as_bytes())),
+        }
     }
 
     /// Takes what a newer record of the same person says, and keeps what it leaves out.

@@ -131,14 +131,10 @@ impl Table {
 }
 
 pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
-    let rows = |separator: u8| {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        reader.into_records().map_while(Result::ok)
+    let reader = |separator: u8| {
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
     };
+    let rows = |separator: u8| reader(separator).into_records().map_while(Result::ok);
     // The right separator gives the most rows of one same width, and leaves no half of a quoted cell.
     let agreement = |&separator: &u8| {
         let opening: Vec<csv::StringRecord> = rows(separator).take(OPENING_ROWS).collect();
@@ -148,15 +144,18 @@ pub(super) fn delimited(text: &str) -> Result<Vec<Row>> {
         widths.iter().map(|width| (OPENING_ROWS + alike(width) - torn, *width)).max()
     };
     let separator = [b'|', b';', b'\t', b','].into_iter().max_by_key(agreement).unwrap_or(b',');
-    let mut all = Vec::new();
-    let (mut line, mut counted, mut cells) = (1, 0, 0);
+    // Counted before any is kept, so that refusing takes no memory.
+    let (mut counter, mut record, mut cells) = (reader(separator), csv::ByteRecord::new(), 0);
+    while counter.read_byte_record(&mut record)? {
+        cells += record.len();
+        ensure!(cells <= MAX_CELLS, "the table has more than {} million cells", MAX_CELLS / 1_000_000);
+    }
+    let (mut all, mut line, mut counted) = (Vec::new(), 1, 0);
     for record in rows(separator) {
         let start = record.position().map_or(counted, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
         line += text[counted..start].matches('\n').count() as u32;
         counted = start;
-        cells += record.len();
-        ensure!(cells <= MAX_CELLS, "the table has more than {} million cells", MAX_CELLS / 1_000_000);
         all.extend(Row::new(line, record.iter().map(|cell| cell.trim().to_owned())));
     }
     // An unclosed quote takes in the rest of the file as one cell.

@@ -12,8 +12,8 @@ use crate::pool::{Person, PersonKey};
 use crate::ranking::Ranker;
 use crate::workspace::{Workspace, now};
 
-/// Reading this many resumes again takes about a second.
-const READ_AT_ONCE: usize = 2000;
+/// Reading this many resumes again, or rewriting their stores, takes about a second.
+const DONE_AT_ONCE: usize = 2000;
 
 pub(super) struct StoreDesk<'a> {
     pub workspace: &'a Workspace,
@@ -33,10 +33,13 @@ impl<'a> StoreDesk<'a> {
         Ok(())
     }
 
-    /// A lesson has the whole pool read again. The server does that in the background, so a large pool is left to it.
-    fn apply_lessons(&self) -> Result<()> {
-        let is_left = self.seat == Seat::Server && self.ranker.borrow().roster.len() > READ_AT_ONCE;
-        if is_left { Ok(()) } else { self.refresh() }
+    /// After a lesson or an erasure, the server brings a large pool up to date in the background.
+    fn catch_up(&self) -> Result<()> {
+        if self.seat == Seat::Server && self.ranker.borrow().roster.len() > DONE_AT_ONCE {
+            return Ok(());
+        }
+        self.workspace.sweep()?;
+        self.refresh()
     }
 }
 
@@ -62,8 +65,8 @@ impl Desk for StoreDesk<'_> {
     }
 
     fn erase(&self, key: PersonKey) -> Result<()> {
-        self.workspace.forget(&[key])?;
-        self.refresh()
+        self.workspace.erase(&[key])?;
+        self.catch_up()
     }
 
     fn remarks(&self, key: PersonKey) -> Result<Vec<Remark>> {
@@ -89,12 +92,12 @@ impl Desk for StoreDesk<'_> {
 
     fn teach(&self, lesson: &Lesson) -> Result<bool> {
         let is_learned = self.workspace.teach(lesson)?;
-        self.apply_lessons().map(|()| is_learned)
+        self.catch_up().map(|()| is_learned)
     }
 
     fn unteach(&self, lesson: &Lesson) -> Result<()> {
         self.workspace.pool.unteach(lesson)?;
-        self.apply_lessons()
+        self.catch_up()
     }
 
     fn searches(&self) -> Result<Vec<SavedSearch>> {

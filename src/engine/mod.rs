@@ -136,6 +136,7 @@ impl Engine {
                     Action::Shortlist(_) | Action::Unshortlist(_) | Action::ShortlistTop { .. } | Action::Undo
                 )
             });
+            let ranker = desk.ranker()?;
             let decision = Decision {
                 at: now(),
                 user: request.sender.clone(),
@@ -150,10 +151,9 @@ impl Engine {
                     .flat_map(|search| search.shortlist.clone())
                     .collect(),
                 version: env!("CARGO_PKG_VERSION").into(),
-                ontology: self.workspace.ontology_version()?,
+                ontology: ranker.ontology_version(),
                 scoring: format!("{:?}", self.workspace.settings.scoring).to_lowercase(),
             };
-            let ranker = desk.ranker()?;
             self.workspace.journal.record_turn(
                 &request.key,
                 decision,

@@ -37,6 +37,7 @@ impl From<NodeIndex> for SkillId {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Ontology {
     /// An edge leads from a skill to a broader one.
     graph: DiGraph<Entry, ()>,
@@ -47,7 +48,7 @@ pub struct Ontology {
     layer_sizes: Vec<u32>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Facts {
     /// The node and all its ancestors, sorted.
     lineage: Vec<SkillId>,

@@ -35,6 +35,8 @@ pub struct Analysis<'a> {
     pub phrases: FxHashMap<Phrase, Evidence>,
     /// The phrases of job titles. Their strength, like a role's, is their share of the career.
     pub title_phrases: FxHashMap<Phrase, Evidence>,
+    /// The structured labels that the ontology does not list.
+    pub unknown_labels: Vec<&'a str>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +118,7 @@ impl<'a> Analysis<'a> {
             if linked.is_known {
                 return;
             }
+            self.unknown_labels.push(passage.text);
         }
         let mut written = words(passage.text);
         remove_name(&mut written, own_name);

@@ -9,18 +9,22 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use tantivy::collector::DocSetCollector;
 use tantivy::indexer::IndexWriterOptions;
+use tantivy::query::TermSetQuery;
 use tantivy::schema::{BytesOptions, Field, NumericOptions, Schema};
 use tantivy::store::Compressor;
-use tantivy::{IndexSettings, IndexWriter, ReloadPolicy, TantivyDocument, Term};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use tantivy::{IndexSettings, IndexWriter, ReloadPolicy, Searcher, TantivyDocument, Term};
 
 use super::analysis::Analysis;
+use super::basis::Basis;
 use super::person::PersonKey;
+use super::phrases::{Phrase, STRENGTH_BITS};
 use super::profile::Profile;
-use super::roster::Roster;
+use super::roster::{Roster, profile};
 use super::store::{Pool, StoredPerson};
 use super::survey::Survey;
+use crate::derived::Derived;
 use crate::skills::Vocabulary;
 
 pub(super) const KEY: Field = Field::from_field_id(0);
@@ -29,7 +33,7 @@ pub(super) const PROFILE: Field = Field::from_field_id(2);
 
 /// Kept beside tantivy's files, because taking it again would be most of the time that a `rank` takes.
 const SURVEY: &str = "survey";
-const REVISIONS_A_BATCH: i64 = 2_000;
+const PEOPLE_A_BATCH: usize = 2_000;
 const WRITER_MEMORY: usize = 300 << 20;
 
 #[derive(Clone)]
@@ -38,10 +42,9 @@ pub struct Index {
 }
 
 /// What an index was made from. It is committed together with the documents.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
-    /// Stands for the pool, the ontology and the code that reads resumes.
-    pub basis: u64,
+    pub basis: Basis,
     pub revision: i64,
 }
 
@@ -73,30 +76,26 @@ impl Index {
         let index = tantivy::Index::open_in_dir(&self.folder)?;
         // Read first, the stamp may be older than the documents but never newer.
         let stamp = stamp_of(&index).context("the index has no stamp")?;
-        let searcher = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
-        Ok((stamp, Roster::load(searcher, &vocabulary.ontology)?))
+        Ok((stamp, Roster::load(searcher(&index)?, &vocabulary.ontology)?))
     }
 
     /// The survey of the pool as it was at `stamp`: the one that is kept, or else a new one from `take`.
-    pub fn survey(&self, stamp: Stamp, take: impl FnOnce() -> Result<Survey>) -> Result<Survey> {
-        let path = self.folder.join(SURVEY);
-        // One checksum tells both a damaged file and one of another stamp.
-        let checksum = |bytes: &[u8]| xxh3_64_with_seed(bytes, stamp.basis ^ stamp.revision as u64).to_le_bytes();
-        let kept = fs::read(&path).unwrap_or_default();
-        if let Some((_, bytes)) = kept.split_first_chunk().filter(|(sum, bytes)| **sum == checksum(bytes))
-            && let Ok(survey) = postcard::from_bytes(bytes)
-        {
+    pub fn survey(
+        &self,
+        stamp: &Stamp,
+        vocabulary: &Vocabulary,
+        take: impl FnOnce() -> Result<Survey>,
+    ) -> Result<Survey> {
+        let kept = Derived { path: self.folder.join(SURVEY), key: vocabulary.digest ^ stamp.revision as u64 };
+        if let Some(survey) = kept.read() {
             return Ok(survey);
         }
         let survey = take()?;
-        // Under the lock, so that it cannot outlive an erasure. Where it cannot be written, it is only taken again.
-        if let Ok(Some(_lock)) = self.lock(false)
-            && self.stamp() == Some(stamp)
-        {
-            let bytes = postcard::to_stdvec(&survey)?;
-            _ = fs::write(&path, [&checksum(&bytes)[..], &bytes].concat());
-        }
-        Ok(survey)
+        // Under the lock, so that it cannot outlive an erasure.
+        Ok(match self.lock(false) {
+            Ok(Some(_lock)) if self.stamp().as_ref() == Some(stamp) => kept.keep(survey),
+            _ => survey,
+        })
     }
 
     /// Does every file still have the checksum that it was written with?
@@ -111,6 +110,10 @@ fn stamp_of(index: &tantivy::Index) -> Option<Stamp> {
     serde_json::from_str(&index.load_metas().ok()?.payload?).ok()
 }
 
+fn searcher(index: &tantivy::Index) -> Result<Searcher> {
+    Ok(index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher())
+}
+
 pub struct IndexLock<'a> {
     folder: &'a Path,
     _file: File,
@@ -121,14 +124,20 @@ impl IndexLock<'_> {
         Ok(crate::remove(self.folder)?)
     }
 
-    /// Reads everyone who changed since the index was written, or everyone if `basis` is another.
-    pub fn catch_up(&self, pool: &Pool, vocabulary: &Vocabulary, basis: u64, progress: &ProgressBar) -> Result<()> {
+    /// Reads everyone who changed since the index was written, and everyone whom a change of `basis` can affect.
+    pub fn catch_up(&self, pool: &Pool, vocabulary: &Vocabulary, basis: &Basis, progress: &ProgressBar) -> Result<()> {
         let existing = tantivy::Index::open_in_dir(self.folder).ok().and_then(|index| Some((stamp_of(&index)?, index)));
-        let until = pool.revisions()?.people;
-        let (from, index) = match existing {
-            Some((stamp, _)) if stamp == (Stamp { basis, revision: until }) => return Ok(()),
-            Some((stamp, index)) if stamp.basis == basis && stamp.revision < until => (stamp.revision, index),
-            _ => (0, self.create()?),
+        let wanted = Stamp { basis: basis.clone(), revision: pool.revisions()?.people };
+        let until = wanted.revision;
+        let (from, affected, index) = match existing {
+            Some((stamp, _)) if stamp == wanted => return Ok(()),
+            Some((stamp, index))
+                if stamp.revision <= until
+                    && let Some(terms) = basis.changes_since(&stamp.basis) =>
+            {
+                (stamp.revision, people_with(&terms, &index)?, index)
+            }
+            _ => (0, Vec::new(), self.create()?),
         };
         crate::remove(&self.folder.join(SURVEY))?;
         let options = IndexWriterOptions::builder()
@@ -137,29 +146,25 @@ impl IndexLock<'_> {
             .memory_budget_per_thread(WRITER_MEMORY)
             .build();
         let mut writer: IndexWriter = index.writer_with_options(options)?;
-        let erased = pool.erased_since(from)?;
         let highest_known = if from == 0 { PersonKey(0) } else { highest_key(&index)? };
         let forget = |key: PersonKey| {
             (key <= highest_known).then(|| writer.delete_term(Term::from_field_u64(KEY, key.0.into())))
         };
-        erased.iter().for_each(|&key| _ = forget(key));
-        progress.set_length((until - from) as u64);
-        for start in (from..until).step_by(REVISIONS_A_BATCH as usize) {
-            let end = until.min(start + REVISIONS_A_BATCH);
-            let documents: Vec<_> = pool
-                .changed(start, end)?
-                .into_par_iter()
-                .map(|person| document(person, vocabulary))
-                .collect::<Result<_>>()?;
+        pool.erased_since(from)?.into_iter().for_each(|key| _ = forget(key));
+        let changed = (from..until).step_by(PEOPLE_A_BATCH);
+        progress.set_length((changed.clone().count() + affected.len().div_ceil(PEOPLE_A_BATCH)) as u64);
+        let changed = changed.map(|start| pool.changed(start, until.min(start + PEOPLE_A_BATCH as i64)));
+        for people in changed.chain(affected.chunks(PEOPLE_A_BATCH).map(|keys| pool.with_keys(keys))) {
+            let documents: Vec<_> =
+                people?.into_par_iter().map(|person| document(person, vocabulary, basis)).collect::<Result<_>>()?;
             documents.iter().for_each(|(key, _)| _ = forget(*key));
             writer.run(documents.into_iter().map(|(_, document)| tantivy::indexer::UserOperation::Add(document)))?;
-            progress.set_position((end - from) as u64);
+            progress.inc(1);
         }
         let mut commit = writer.prepare_commit()?;
-        commit.set_payload(&serde_json::to_string(&Stamp { basis, revision: until })?);
+        commit.set_payload(&serde_json::to_string(&wanted)?);
         commit.commit()?;
-        writer.wait_merging_threads()?;
-        if erased.is_empty() { Ok(()) } else { self.purge() }
+        Ok(writer.wait_merging_threads()?)
     }
 
     fn create(&self) -> Result<tantivy::Index> {
@@ -198,6 +203,15 @@ impl IndexLock<'_> {
     }
 }
 
+/// Those who have any of the phrases, however strongly.
+fn people_with(phrases: &[Phrase], index: &tantivy::Index) -> Result<Vec<PersonKey>> {
+    let terms = phrases.iter().flat_map(|phrase| phrase.0..=phrase.0 | STRENGTH_BITS);
+    let searcher = searcher(index)?;
+    let found =
+        searcher.search(&TermSetQuery::new(terms.map(|term| Term::from_field_u64(PHRASES, term))), &DocSetCollector)?;
+    found.into_iter().map(|address| Ok(profile(&searcher.doc(address)?)?.key)).collect()
+}
+
 /// Keys only rise, so anyone above this one is new and has no old document to delete.
 fn highest_key(index: &tantivy::Index) -> Result<PersonKey> {
     let mut highest = 0;
@@ -210,7 +224,7 @@ fn highest_key(index: &tantivy::Index) -> Result<PersonKey> {
     Ok(PersonKey(highest as u32))
 }
 
-fn document(person: StoredPerson, vocabulary: &Vocabulary) -> Result<(PersonKey, TantivyDocument)> {
+fn document(person: StoredPerson, vocabulary: &Vocabulary, basis: &Basis) -> Result<(PersonKey, TantivyDocument)> {
     let person = person.read()?;
     let analysis = Analysis::of(&person, vocabulary);
     let profile = postcard::to_stdvec(&Profile::new(&person, &analysis))?;
@@ -219,6 +233,7 @@ fn document(person: StoredPerson, vocabulary: &Vocabulary) -> Result<(PersonKey,
     for (phrase, evidence) in analysis.phrases.iter().chain(&analysis.title_phrases) {
         document.add_u64(PHRASES, phrase.0 | u64::from(evidence.strength));
     }
+    basis.leads(&analysis).for_each(|lead| document.add_u64(PHRASES, lead.0));
     document.add_bytes(PROFILE, &profile);
     Ok((person.key, document))
 }

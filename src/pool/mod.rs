@@ -1,8 +1,11 @@
 //! The people: their records in SQLite, the evidence in their resumes, and the index derived from both.
 
 mod analysis;
+mod basis;
 mod block;
+
 pub mod database;
+mod erasure;
 mod index;
 mod intake;
 mod ontologies;
@@ -15,6 +18,7 @@ mod store;
 mod survey;
 
 pub use analysis::{Analysis, Evidence, FULL};
+pub use basis::Basis;
 pub use block::{BLOCK, Block, Holders, VACANT};
 pub use index::{Index, IndexLock, Stamp};
 pub use intake::{Arrival, ClaimedIds, Outcome};

@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result};
 use rusqlite::Transaction;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::store::{FILE, Pool};
 use crate::ontology::Lesson;
 use crate::ontology::merge::Layer;
 
 /// Everything that the ontology in use is made from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OntologySources {
     pub uses_built_in: bool,
     pub layers: Vec<Layer>,
@@ -23,6 +24,18 @@ impl Pool {
             layers: self.all("SELECT layer FROM ontologies ORDER BY key")?,
             lessons: self.lessons()?,
         })
+    }
+
+    /// Stands for the imported ontologies, without parsing them.
+    pub fn ontologies_digest(&self) -> Result<u64> {
+        let connection = self.connection();
+        let mut digest = connection.query_row("SELECT uses_built_in FROM state", [], |row| row.get(0))?;
+        let mut query = connection.prepare("SELECT layer FROM ontologies ORDER BY key")?;
+        let mut layers = query.query([])?;
+        while let Some(layer) = layers.next()? {
+            digest = xxh3_64_with_seed(layer.get_ref(0)?.as_bytes()?, digest);
+        }
+        Ok(digest)
     }
 
     pub fn lessons(&self) -> Result<Vec<Lesson>> {

@@ -16,7 +16,7 @@ pub(super) const STRENGTH_BITS: u64 = 0xff;
 static LINKS: WordSet = WordSet::new("of de d des du");
 
 impl Phrase {
-    fn new(hash: u64) -> Self {
+    pub(super) fn new(hash: u64) -> Self {
         Self(hash & !STRENGTH_BITS)
     }
 

@@ -16,7 +16,9 @@ CREATE TABLE people (
 );
 CREATE INDEX people_by_revision ON people (revision);
 
-CREATE TABLE erased (key INTEGER PRIMARY KEY, revision INTEGER NOT NULL);
+-- An erasure is swept once every store has been rewritten after it.
+CREATE TABLE erased (key INTEGER PRIMARY KEY, revision INTEGER NOT NULL, is_swept INTEGER NOT NULL);
+CREATE INDEX erased_unswept ON erased (revision) WHERE NOT is_swept;
 
 CREATE TABLE sources (key INTEGER PRIMARY KEY, origin TEXT NOT NULL UNIQUE);
 

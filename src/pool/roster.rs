@@ -171,7 +171,7 @@ impl Roster {
     }
 }
 
-fn profile(document: &TantivyDocument) -> Result<Profile<'_>> {
+pub(super) fn profile(document: &TantivyDocument) -> Result<Profile<'_>> {
     Ok(postcard::from_bytes(
         document.get_first(PROFILE).and_then(|value| value.as_bytes()).context("a document has no profile")?,
     )?)

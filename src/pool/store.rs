@@ -1,6 +1,6 @@
 //! The pool of people, in SQLite.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
@@ -18,7 +18,8 @@ const FORMAT: u32 = 1;
 
 pub struct Pool {
     connection: Mutex<Connection>,
-    folder: PathBuf,
+    /// Apart, so that searches go on while a large pool is rewritten.
+    pub(super) writer: Mutex<Connection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,10 +56,8 @@ impl StoredPerson {
 
 impl Pool {
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self {
-            connection: Mutex::new(database::open(&folder.join(FILE), include_str!("pool.sql"), FORMAT)?),
-            folder: folder.to_owned(),
-        })
+        let connect = || database::open(&folder.join(FILE), include_str!("pool.sql"), FORMAT).map(Mutex::new);
+        Ok(Self { connection: connect()?, writer: connect()? })
     }
 
     pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
@@ -66,7 +65,7 @@ impl Pool {
     }
 
     pub(super) fn write<T>(&self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection();
+        let mut connection = lock(&self.writer);
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let outcome = change(&transaction)?;
         transaction.commit()?;
@@ -121,6 +120,10 @@ impl Pool {
         self.stored("p.key IN (SELECT key FROM people WHERE revision > ?1 AND revision <= ?2)", [after, until])
     }
 
+    pub(super) fn with_keys(&self, keys: &[PersonKey]) -> Result<Vec<StoredPerson>> {
+        self.stored("p.key IN (SELECT value FROM json_each(?))", [serde_json::to_string(keys)?])
+    }
+
     fn stored(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredPerson>> {
         let connection = self.connection();
         let mut query = connection.prepare_cached(&format!("SELECT p.key, p.id, p.corrections, r.resume, r.revision FROM people p JOIN records r ON r.person = p.key WHERE {condition} ORDER BY p.key"))?;
@@ -141,11 +144,7 @@ impl Pool {
         Ok(people)
     }
 
-    pub(super) fn erased_since(&self, revision: i64) -> Result<Vec<PersonKey>> {
-        self.keys("SELECT key FROM erased WHERE revision > ?", [revision])
-    }
-
-    fn keys(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<PersonKey>> {
+    pub(super) fn keys(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<PersonKey>> {
         Ok(self.connection().prepare_cached(query)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
@@ -205,26 +204,6 @@ impl Pool {
         })
     }
 
-    /// Removes the people, and rewrites the file so that no byte of them is left in it.
-    pub fn erase(&self, keys: &[PersonKey]) -> Result<()> {
-        self.write(|transaction| {
-            let revision = next_revision(transaction)?;
-            for key in keys {
-                transaction.prepare_cached("DELETE FROM people WHERE key = ?")?.execute([key])?;
-                transaction
-                    .prepare_cached("INSERT OR REPLACE INTO erased VALUES (?, ?)")?
-                    .execute(params![key, revision])?;
-            }
-            transaction.execute(
-                "DELETE FROM sources WHERE NOT EXISTS (SELECT 1 FROM records WHERE source = sources.key)",
-                [],
-            )?;
-            Ok(())
-        })?;
-        // On a connection of its own, or every search would wait until a large pool has been rewritten.
-        database::scrub(&Self::open(&self.folder)?.connection())
-    }
-
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         database::copy(&self.connection(), &folder.join(FILE))
     }
@@ -234,7 +213,7 @@ impl Pool {
     }
 }
 
-fn next_revision(transaction: &Transaction<'_>) -> Result<i64> {
+pub(super) fn next_revision(transaction: &Transaction<'_>) -> Result<i64> {
     Ok(transaction.query_row("UPDATE state SET revision = revision + 1 RETURNING revision", [], |row| row.get(0))?)
 }
 

@@ -14,10 +14,11 @@ mod scan;
 mod sources;
 mod wishes;
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use explain::{Explanation, Found, Match, Relation};
 pub use filters::{NO, UNKNOWN, YES};
@@ -77,6 +78,11 @@ impl Ranker {
             take_survey,
             sample: OnceLock::new(),
         }
+    }
+
+    /// Names the ontology and the lessons that it ranks with, for the decision log.
+    pub fn ontology_version(&self) -> String {
+        format!("{:08x}", FxBuildHasher.hash_one((self.vocabulary.digest, &self.apart)) as u32)
     }
 
     /// It is read when an offer, a role or a phrase first needs it.

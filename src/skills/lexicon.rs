@@ -1,12 +1,14 @@
 //! Every name in the ontology, as a trie over words. It says which names start at a word, not whether they are meant.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::ontology::{Kind, Name, Ontology, SkillId};
 use crate::text::{Case, Gap, Language, Word, WordSet, hash_path, is_function_word, words};
 
 const NONE: u32 = u32::MAX;
 
+#[derive(Serialize, Deserialize)]
 pub struct Lexicon {
     /// Keyed by the hash of the stems so far.
     nodes: FxHashMap<u64, Node>,
@@ -16,13 +18,14 @@ pub struct Lexicon {
     role_nouns: FxHashMap<u64, u16>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Node {
     first: u32,
     continues: bool,
 }
 
 /// One way to write one skill.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spelling {
     pub skill: SkillId,
     pub kind: Kind,
@@ -41,7 +44,7 @@ pub struct Spelling {
 }
 
 /// When two skills share a spelling, the earlier origin wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Origin {
     Label,
     Alias,
@@ -140,13 +143,7 @@ impl Lexicon {
 
     /// "HTML5", "Python3" and "Java8+" name their product.
     pub fn without_version(&self, text: &str, word: &Word, accept: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        const SHORTEST_NAME: usize = 3;
-        let written = word.text(text);
-        let name = written.trim_end_matches(|c: char| c.is_ascii_digit() || c == '+' || c == '#');
-        if name.len() == written.len() || name.len() < SHORTEST_NAME || word.case == Case::Number {
-            return None;
-        }
-        let mut bare = words(name);
+        let mut bare = words(unversioned(word.text(text)).filter(|_| word.case != Case::Number)?);
         bare.first_mut()?.dotted = word.dotted;
         self.longest(&bare, |hit| hit.spelling.kind == Kind::Product && accept(hit))
     }
@@ -196,6 +193,13 @@ impl Lexicon {
     }
 }
 
+/// "HTML" for "HTML5", and `None` for a word that has no version.
+pub fn unversioned(written: &str) -> Option<&str> {
+    const SHORTEST_NAME: usize = 3;
+    let name = written.trim_end_matches(|c: char| c.is_ascii_digit() || c == '+' || c == '#');
+    (SHORTEST_NAME..written.len()).contains(&name.len()).then_some(name)
+}
+
 /// The last word in English, and the first in French. "Head of sales" has neither there.
 fn noun_of<'a>(name: &Name, written: &'a [Word]) -> Option<&'a Word> {
     match name.language {
@@ -211,7 +215,7 @@ fn joins_a_name(word: &Word) -> bool {
 }
 
 /// "Node.js" is also written "nodejs", and "Python (computer programming)" without its qualifier.
-fn variants(name: &str, written: &[Word], kind: Kind) -> Vec<String> {
+pub fn variants(name: &str, written: &[Word], kind: Kind) -> Vec<String> {
     const SHORTEST_JOINED: usize = 5;
     if let Some((bare, _)) = name.split_once(" (").filter(|_| name.ends_with(')')) {
         return vec![bare.to_owned()];

@@ -14,23 +14,29 @@ use std::sync::{Mutex, OnceLock};
 use lru::LruCache;
 
 pub use extract::Mention;
-pub use lexicon::{Hit, Lexicon};
+pub use lexicon::{Hit, Lexicon, unversioned, variants};
 pub use link::{Link, Via};
-pub use spelling::Speller;
+pub use spelling::{MOST_SLIPS, Speller, shape};
 
 use self::model::student::Student;
-use self::model::{Near, SkillSpace};
+use self::model::{Centres, Near, SkillSpace};
 use crate::lock;
 use crate::ontology::{Ontology, SkillId};
 use crate::text::{Word, words};
 
 const REMEMBERED_LABELS: NonZeroUsize = NonZeroUsize::new(50_000).unwrap();
 
+/// Gives the centres that an earlier run kept, or else those that its argument works out.
+pub type KeepCentres = Box<dyn Fn(&dyn Fn() -> Centres) -> Centres + Send + Sync>;
+
 /// An ontology with the means to recognise its skills. The slower means are built when first needed.
 pub struct Vocabulary {
     pub ontology: Ontology,
     pub lexicon: Lexicon,
     pub student: Student,
+    /// Stands for what the ontology was made from.
+    pub digest: u64,
+    keep_centres: KeepCentres,
     speller: OnceLock<Speller<SkillId>>,
     space: OnceLock<SkillSpace>,
     labels: Mutex<LruCache<String, LabelSkills>>,
@@ -48,9 +54,15 @@ pub struct LabelSkills {
 
 impl Vocabulary {
     pub fn new(ontology: Ontology) -> Self {
+        Self::from_parts(Lexicon::new(&ontology), ontology, 0, Box::new(|work_out| work_out()))
+    }
+
+    pub fn from_parts(lexicon: Lexicon, ontology: Ontology, digest: u64, keep_centres: KeepCentres) -> Self {
         Self {
-            lexicon: Lexicon::new(&ontology),
+            lexicon,
             ontology,
+            digest,
+            keep_centres,
             student: Student::built_in(),
             speller: OnceLock::new(),
             space: OnceLock::new(),
@@ -104,8 +116,10 @@ impl Vocabulary {
     }
 
     fn near(&self, label: &str) -> Vec<Near> {
-        let nearest =
-            self.space.get_or_init(|| SkillSpace::new(&self.ontology, &self.student)).nearest(&self.student, label);
+        let (ontology, student) = (&self.ontology, &self.student);
+        let space =
+            self.space.get_or_init(|| SkillSpace::new((self.keep_centres)(&|| Centres::new(ontology, student))));
+        let nearest = space.nearest(ontology, student, label);
         #[cfg(feature = "bert")]
         if let Some(classifier) = &self.classifier {
             let mut blended = nearest.clone();

@@ -4,6 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::text::fold;
 
+/// From each of these lengths on, one more slip is forgiven.
+const FORGIVING_LENGTHS: [usize; 2] = [5, 12];
+pub const MOST_SLIPS: usize = FORGIVING_LENGTHS.len();
+
 /// Names by their first letter and length: a typo rarely changes the first, and barely the second.
 pub struct Speller<T> {
     names: FxHashMap<(char, usize), Vec<Known<T>>>,
@@ -27,7 +31,7 @@ impl<T: Copy + PartialEq> Speller<T> {
     /// The one meaning that `typed` is surely a slip for. Short names get no benefit of the doubt: Qwik is not Qlik.
     pub fn correct(&self, typed: &str) -> Option<T> {
         let typed = squeeze(typed);
-        let allowed = [5, 12].iter().filter(|&&length| typed.len() >= length).count();
+        let allowed = FORGIVING_LENGTHS.iter().filter(|&&length| typed.len() >= length).count();
         // One letter for another turns a short product name into a different one more often than it is a slip.
         let is_slip =
             |name: &str| typed.len() >= 7 || name.len() != typed.len() || letter_counts(name) == letter_counts(&typed);
@@ -66,6 +70,12 @@ impl<T: Copy + PartialEq> Speller<T> {
         found.sort_by_key(|&(distance, ..)| distance);
         found
     }
+}
+
+/// The first letter and the length that a [`Speller`] files the name under.
+pub fn shape(name: &str) -> Option<(char, usize)> {
+    let name = squeeze(name);
+    Some((name.chars().next()?, name.len()))
 }
 
 fn squeeze(name: &str) -> String {

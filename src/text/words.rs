@@ -40,7 +40,7 @@ pub enum Gap {
     Stop,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Case {
     Lower,
     /// Only the first letter is a capital.

@@ -5,6 +5,7 @@ mod erasure;
 pub mod import;
 pub mod journal;
 mod knowledge;
+mod ontologies;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -12,7 +13,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
-pub use knowledge::OntologySummary;
+pub use ontologies::OntologySummary;
 
 use self::journal::Journal;
 use self::knowledge::Knowledge;
@@ -90,15 +91,15 @@ impl Workspace {
             return Ok(ranker.clone());
         }
         let knowledge = self.knowledge()?;
-        let wanted = Stamp { basis: knowledge.basis, revision: revisions.people };
+        let wanted = Stamp { basis: knowledge.basis.clone(), revision: revisions.people };
         let found = self.index.stamp();
-        if found != Some(wanted) {
+        if found.as_ref() != Some(&wanted) {
             // An index of another ontology is of no use, so then the other writer is waited for.
-            if let Some(index) = self.index.lock(found.is_none_or(|found| found.basis != wanted.basis))? {
+            if let Some(index) = self.index.lock(found.as_ref().is_none_or(|found| found.basis != wanted.basis))? {
                 index.catch_up(
                     &self.pool,
                     &knowledge.vocabulary,
-                    knowledge.basis,
+                    &knowledge.basis,
                     &crate::progress::steps("Reading resumes"),
                 )?;
             } else if let Some((_, ranker)) = last.filter(|(reflected, _)| {
@@ -115,9 +116,9 @@ impl Workspace {
                     self.index.load(&knowledge.vocabulary).context("the search index cannot be read")?
                 }
             };
-        let (pool, index) = (self.pool.clone(), self.index.clone());
+        let (pool, index, people) = (self.pool.clone(), self.index.clone(), stamp.revision);
         let take_survey = move |roster: &Roster, vocabulary: &Vocabulary| {
-            index.survey(stamp, || {
+            index.survey(&stamp, vocabulary, || {
                 let people = roster.sample(Survey::SIZE).into_iter().filter_map(|key| pool.person(key).transpose());
                 Ok(Survey::of(&people.collect::<Result<Vec<_>>>()?, vocabulary))
             })
@@ -130,8 +131,7 @@ impl Workspace {
             self.journal.clone(),
             Box::new(take_survey),
         ));
-        *lock(&self.ranker) =
-            Some((Revisions { people: stamp.revision, ontology: knowledge.revision, ..revisions }, ranker.clone()));
+        *lock(&self.ranker) = Some((Revisions { people, ontology: knowledge.revision, ..revisions }, ranker.clone()));
         Ok(ranker)
     }
 
@@ -139,7 +139,7 @@ impl Workspace {
     pub fn update_index(&self, progress: &ProgressBar) -> Result<()> {
         let index = self.index.lock(true)?.context("the index is locked")?;
         let knowledge = self.knowledge()?;
-        index.catch_up(&self.pool, &knowledge.vocabulary, knowledge.basis, progress)
+        index.catch_up(&self.pool, &knowledge.vocabulary, &knowledge.basis, progress)
     }
 
     /// The index is derived, so a damaged one is simply made again.

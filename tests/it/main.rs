@@ -10,6 +10,7 @@ mod extraction;
 mod fixtures;
 mod import;
 mod layouts;
+mod lessons;
 mod messages;
 mod ontology;
 mod pool;

@@ -111,3 +111,14 @@ fn data_files_are_private_to_their_owner() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }
 }
+
+#[test]
+fn an_erasure_that_was_cut_short_is_finished_at_the_next_start() {
+    let home = Home::with(&web_team());
+    add_marked_person(&home);
+    let workspace = home.workspace();
+    workspace.erase(&workspace.pool.find("Quenby").unwrap()).unwrap();
+    assert!(!home.traces_of("Thistlewood").is_empty());
+    home.chat(&["find Angular"]);
+    assert_no_trace(&home);
+}

@@ -92,6 +92,7 @@ fn a_damaged_index_is_made_again() {
         .iter()
         .filter(|path| path.extension().is_some_and(|kind| kind == "store"))
         .for_each(|path| fs::write(path, "junk").unwrap());
+    home.write("data/ontology.cache", "junk of more than eight bytes");
     assert_whole(&home);
 }
 

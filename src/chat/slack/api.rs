@@ -8,6 +8,7 @@ use hyper_rustls::HttpsConnectorBuilder;
 use serde_json::Value;
 use slack_morphism::errors::SlackClientError;
 use slack_morphism::prelude::{SlackApiToken, SlackClient, SlackClientHyperConnector, SlackHyperClient};
+use tokio::sync::Notify;
 use url::Url;
 
 use crate::chat::MAX_FILE_BYTES;
@@ -21,7 +22,15 @@ const CALL_TIME: Duration = Duration::from_secs(20);
 const PASSING_ERRORS: [&str; 5] =
     ["ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"];
 
+const TOKEN_ERRORS: [&str; 5] = ["invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"];
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct TokenRefused(String);
+
 pub(super) struct Api {
+    /// Slack has stopped accepting the bot's token.
+    pub refusal: Notify,
     pub client: Arc<SlackHyperClient>,
     token: SlackApiToken,
     url: Url,
@@ -51,6 +60,7 @@ impl Api {
             .read_timeout(CALL_TIME)
             .build()?;
         Ok(Self {
+            refusal: Notify::new(),
             client: Arc::new(SlackClient::new(connector)),
             token: token(settings.bot_token.as_ref()),
             url,
@@ -59,7 +69,23 @@ impl Api {
     }
 
     pub async fn post(&self, method: &str, body: Value) -> Result<Value, Failure> {
-        self.post_as(&self.token, method, body).await
+        self.post_as(&self.token, method, body).await.map_err(|failure| self.outlasting_the_token(failure))
+    }
+
+    /// The bot's own user, workspace and organisation.
+    pub async fn identity(&self) -> Result<Value, Failure> {
+        self.post_as(&self.token, "auth.test", serde_json::json!({})).await
+    }
+
+    /// A message waits in the inbox for the next token, rather than being lost with this one.
+    fn outlasting_the_token(&self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Lasting(cause) if cause.is::<TokenRefused>() => {
+                self.refusal.notify_one();
+                Failure::Passing(cause, None)
+            }
+            other => other,
+        }
     }
 
     pub async fn post_as(&self, token: &SlackApiToken, method: &str, body: Value) -> Result<Value, Failure> {
@@ -72,6 +98,7 @@ impl Api {
         url.query_pairs_mut().extend_pairs(parameters);
         checked(method, self.client.open_session(&self.token).http_session_api.http_get_uri::<_, (), ()>(url, None))
             .await
+            .map_err(|failure| self.outlasting_the_token(failure))
     }
 
     /// Slack's API host, or one beneath it such as files.slack.com.
@@ -125,7 +152,7 @@ impl Api {
         let refused = |setting: &str, mend: &str, failure: Failure| {
             format!("Slack does not accept {setting} ({:#}). {mend}", failure.cause())
         };
-        let mut findings = vec![match self.post("auth.test", serde_json::json!({})).await {
+        let mut findings = vec![match self.identity().await {
             Ok(identity) => Ok(format!("Slack knows the bot as {}", identity["user_id"].as_str().unwrap_or_default())),
             Err(failure) => {
                 return vec![Err(refused(
@@ -192,6 +219,9 @@ async fn checked(method: &str, call: impl Future<Output = Result<Value, SlackCli
         }
         Ok(Err(SlackClientError::ApiError(error))) if PASSING_ERRORS.contains(&error.code.as_str()) => {
             Err(Failure::Passing(failed(&error.code), None))
+        }
+        Ok(Err(SlackClientError::ApiError(error))) if TOKEN_ERRORS.contains(&error.code.as_str()) => {
+            Err(Failure::Lasting(TokenRefused(failed(&error.code).to_string()).into()))
         }
         Ok(Err(SlackClientError::ApiError(error))) => Err(Failure::Lasting(failed(&error.code))),
         Ok(Err(SlackClientError::HttpError(error))) if error.status_code.is_client_error() => {

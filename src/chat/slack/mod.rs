@@ -25,6 +25,8 @@ use crate::settings::Settings;
 /// A person who becomes a guest, or a channel that becomes shared, is noticed within this time.
 const FACTS_LAST: Duration = Duration::from_secs(30);
 
+const REFUSED: &str = "Slack refuses SHORTLISTER_SLACK_BOT_TOKEN";
+
 pub struct Slack {
     api: Api,
     settings: Settings,
@@ -37,7 +39,7 @@ pub(super) async fn run(mut shared: Shared) -> Result<()> {
     let settings = shared.engine.workspace.settings.clone();
     let api = Api::new(&settings.slack)?;
     let identity = tokio::select! {
-        identity = persist("reaching Slack", || api.post("auth.test", json!({}))) => identity.context("Slack refuses SHORTLISTER_SLACK_BOT_TOKEN")?,
+        identity = persist("reaching Slack", || api.identity()) => identity.context(REFUSED)?,
         _ = shared.stop.wait_for(|stop| *stop) => return Ok(()),
     };
     let listen = settings.slack.listen;
@@ -46,10 +48,19 @@ pub(super) async fn run(mut shared: Shared) -> Result<()> {
         shared.engine.clone(),
         shared.metrics.clone(),
     )?;
-    match listen {
-        Some(address) => shared.run(hub.clone(), http::listen(hub, address.0)).await,
-        None => shared.run(hub.clone(), socket::listen(hub)).await,
-    }
+    let receiving = async {
+        match listen {
+            Some(address) => http::listen(hub.clone(), address.0).await,
+            None => socket::listen(hub.clone()).await,
+        }
+    };
+    let listening = async {
+        tokio::select! {
+            outcome = receiving => outcome,
+            () = hub.platform.api.refusal.notified() => Err(anyhow!(REFUSED)),
+        }
+    };
+    shared.run(hub.clone(), listening).await
 }
 
 /// What `doctor` reports: each finding, and how to mend it if it is a fault.

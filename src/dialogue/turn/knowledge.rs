@@ -1,10 +1,8 @@
 //! Teaching the bot, for the whole team.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
-use super::{Page, Turn, target};
+use super::{Turn, target};
 use crate::dialogue::action::Action;
 use crate::dialogue::reply::{Note, note};
 use crate::ontology::Lesson;
@@ -41,18 +39,7 @@ impl Turn<'_> {
         }
         self.say(note!("taught", lesson = describe(&lesson)));
         self.step().taught.extend(is_new.then_some(lesson));
-        self.show_effect(is_new)
-    }
-
-    /// Where the desk has no new ranker yet, a list would only look as if the lesson had changed nothing.
-    fn show_effect(&mut self, has_changed: bool) -> Result<()> {
-        let ranker = self.desk.ranker()?;
-        if has_changed && Arc::ptr_eq(&ranker, &self.ranker) {
-            self.say(note!("lesson-under-way"));
-        } else {
-            (self.ranker, self.page) = (ranker, Some(Page::First));
-        }
-        Ok(())
+        self.show_effect(is_new.then_some("lesson-under-way"))
     }
 
     pub(super) fn list_lessons(&mut self) -> Result<()> {
@@ -88,6 +75,6 @@ impl Turn<'_> {
         self.desk.unteach(lesson)?;
         self.say(note!("untaught", lesson = describe(lesson)));
         self.step().untaught.push(lesson.clone());
-        self.show_effect(true)
+        self.show_effect(Some("lesson-under-way"))
     }
 }

@@ -254,6 +254,16 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// Lists the people again after a change to the pool or the ontology, or says `meanwhile` if that is still under way.
+    fn show_effect(&mut self, meanwhile: Option<&'static str>) -> Result<()> {
+        let ranker = self.desk.ranker()?;
+        match meanwhile.filter(|_| Arc::ptr_eq(&ranker, &self.ranker)) {
+            Some(key) => self.say(note!(key)),
+            None => (self.ranker, self.page) = (ranker, Some(Page::First)),
+        }
+        Ok(())
+    }
+
     fn say(&mut self, note: Note) {
         let part = Part::Say(note);
         if self.parts.last() != Some(&part) {

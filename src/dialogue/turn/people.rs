@@ -146,9 +146,8 @@ impl Turn<'_> {
     pub(super) fn erase(&mut self, who: &Who, is_confirmed: bool) -> Result<()> {
         if is_confirmed {
             self.desk.erase(who.people[0])?;
-            self.ranker = self.desk.ranker()?;
-            self.page = Some(Page::First);
             self.say(note!("erased"));
+            self.show_effect(Some("erasure-under-way"))?;
         } else {
             self.clarify(vec![vec![Action::Erase { who: who.clone(), is_confirmed: true }]], None);
         }

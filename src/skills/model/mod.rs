@@ -10,6 +10,6 @@ pub mod student;
 pub mod training;
 pub mod vectors;
 
-pub use nearest::{Near, SkillSpace};
+pub use nearest::{Centres, Near, SkillSpace};
 
 pub const DEFAULT_BERT: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";

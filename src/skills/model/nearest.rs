@@ -1,11 +1,14 @@
 //! The ontology's skills as the student sees them. Built from labels alone, it suits any imported ontology.
 
+use std::sync::OnceLock;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::student::Student;
 use super::vectors::{DIMENSIONS, Packed, add_scaled, cosines, normalise, pack};
-use crate::ontology::{Kind, Ontology, SkillId};
+use crate::ontology::{Kind, Name, Ontology, SkillId};
 use crate::text::fold;
 
 /// How many skills, picked by their centre, have their labels looked at one by one.
@@ -21,39 +24,49 @@ pub struct Near {
     pub closeness: f32,
 }
 
-pub struct SkillSpace {
+/// The mean of each skill's labels.
+#[derive(Serialize, Deserialize)]
+pub struct Centres {
     skills: Vec<SkillId>,
-    centres: Vec<Packed>,
-    labels: Vec<(Vec<Packed>, Vec<Trigrams>)>,
+    /// One [`Packed`] vector after another.
+    vectors: Vec<i8>,
 }
 
-impl SkillSpace {
+impl Centres {
     pub fn new(ontology: &Ontology, student: &Student) -> Self {
         let skills: Vec<SkillId> = ontology
             .skills()
             .filter(|&skill| !ontology.is_role(skill) && ontology[skill].kind != Kind::Heading)
             .collect();
-        let describe = |&skill: &SkillId| {
-            let (mut centre, mut vectors, mut trigrams) = ([0.0; DIMENSIONS], Vec::new(), Vec::new());
+        let centre = |&skill: &SkillId| {
+            let mut centre = [0.0; DIMENSIONS];
             for (position, name) in ontology[skill].names.iter().enumerate() {
-                let vector = student.encode(&name.text);
-                add_scaled(&mut centre, &vector, if position == 0 { 3.0 } else { 1.0 });
-                vectors.push(pack(&vector));
-                trigrams.push(Trigrams::of(&name.text));
+                add_scaled(&mut centre, &student.encode(&name.text), if position == 0 { 3.0 } else { 1.0 });
             }
             normalise(&mut centre);
-            (pack(&centre), (vectors, trigrams))
+            pack(&centre)
         };
-        let (centres, labels) = skills.par_iter().map(describe).unzip();
-        Self { skills, centres, labels }
+        Self { vectors: skills.par_iter().map(centre).collect::<Vec<_>>().into_flattened(), skills }
+    }
+}
+
+pub struct SkillSpace {
+    centres: Centres,
+    /// Each skill's labels, encoded when it first comes near a text.
+    labels: Vec<OnceLock<(Vec<Packed>, Vec<Trigrams>)>>,
+}
+
+impl SkillSpace {
+    pub fn new(centres: Centres) -> Self {
+        Self { labels: centres.skills.iter().map(|_| OnceLock::new()).collect(), centres }
     }
 
     /// The skills nearest to the text, nearest first.
-    pub fn nearest(&self, student: &Student, text: &str) -> Vec<Near> {
+    pub fn nearest(&self, ontology: &Ontology, student: &Student, text: &str) -> Vec<Near> {
         let query = pack(&student.encode(text));
         let mut best: Vec<(usize, f32)> = Vec::with_capacity(SHORTLIST + 1);
         let mut floor = f32::MIN;
-        cosines(&query, &self.centres, |position, cosine| {
+        cosines(&query, self.centres.vectors.as_chunks().0, |position, cosine| {
             if cosine > floor {
                 best.insert(best.partition_point(|&(_, better)| better >= cosine), (position, cosine));
                 best.truncate(SHORTLIST);
@@ -62,14 +75,14 @@ impl SkillSpace {
         });
         let letters = Trigrams::of(text);
         let refine = |(position, centre): (usize, f32)| {
-            let (vectors, trigrams) = &self.labels[position];
+            let skill = self.centres.skills[position];
+            let encode = |name: &Name| (pack(&student.encode(&name.text)), Trigrams::of(&name.text));
+            let (vectors, trigrams) =
+                self.labels[position].get_or_init(|| ontology[skill].names.iter().map(encode).unzip());
             let mut label = 0.0_f32;
             cosines(&query, vectors, |_, cosine| label = label.max(cosine));
             let spelling = best_overlap(&letters, trigrams);
-            Near {
-                skill: self.skills[position],
-                closeness: CENTRE_SHARE * centre + LABEL_SHARE * label + LETTERS_SHARE * spelling,
-            }
+            Near { skill, closeness: CENTRE_SHARE * centre + LABEL_SHARE * label + LETTERS_SHARE * spelling }
         };
         let mut nearest: Vec<Near> = best.into_iter().map(refine).collect();
         nearest.sort_by(|a, b| b.closeness.total_cmp(&a.closeness));

@@ -120,8 +120,11 @@ impl Journal {
                 }
             }
         }
-        transaction.commit()?;
-        database::scrub(&connection)
+        Ok(transaction.commit()?)
+    }
+
+    pub fn scrub(&self) -> Result<()> {
+        database::scrub(&self.connection())
     }
 
     /// Deleted rows are overwritten in the file, and linger only in its log.

@@ -42,6 +42,7 @@ pub struct Workspace {
     pub refuses_blocks: bool,
     pub lacks_file_scope: bool,
     pub resets_connections: bool,
+    pub has_revoked_token: bool,
     url: String,
     attempts: usize,
     envelopes: usize,
@@ -114,6 +115,7 @@ async fn call(
     let token = if method == "apps.connections.open" { APP_TOKEN } else { BOT_TOKEN };
     let mut answer = match method.as_str() {
         _ if headers["authorization"] != format!("Bearer {token}") => json!({"error": "invalid_auth"}),
+        _ if workspace.has_revoked_token => json!({"error": "token_revoked"}),
         "auth.test" => json!({"user_id": "UBOT", "team_id": "T1"}),
         "apps.connections.open" => json!({"url": format!("{}/socket", workspace.url.replace("http", "ws"))}),
         "users.info" => {

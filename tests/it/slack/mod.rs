@@ -257,13 +257,19 @@ fn b10_the_manifest_lets_people_write_to_the_bot() {
 }
 
 #[test]
-fn a_lesson_on_a_large_pool_is_answered_at_once_and_counts_a_little_later() {
+fn a_lesson_or_an_erasure_on_a_large_pool_is_answered_at_once_and_finished_a_little_later() {
     let mut people: Vec<Value> = (0..2001).map(|id| json!({"id": id, "skills": ["payroll"]})).collect();
     people.push(json!({"id": "z", "name": "Ada Quill", "skills": ["Zorblax"]}));
     let bot = Bot::start(Home::with(&people), "");
     let reply = bot.ask(&direct("Zorblax is a front-end framework"));
-    assert!(text(&reply).contains("lists can take a few minutes"), "{reply}");
+    assert!(text(&reply).contains("lists take a moment"), "{reply}");
     eventually("the lesson", || {
         text(&bot.ask(&direct("new search: Angular"))).contains("Zorblax is close").then_some(())
     });
+    crate::pool::add_marked_person(&bot.home);
+    let replies = bot.replies_to(&[direct("erase Quenby Thistlewood for good"), direct("yes"), direct("top 5")]);
+    assert!(text(&replies[1]).contains("last traces") && !text(&replies[2]).contains("Quenby"), "{replies:?}");
+    let pool = bot.home.workspace().pool;
+    eventually("the sweep", || pool.unswept().unwrap().is_none().then_some(()));
+    crate::pool::assert_no_trace(&bot.home);
 }

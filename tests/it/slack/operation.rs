@@ -167,3 +167,17 @@ fn doctor_names_missing_scopes_and_wrong_tokens() {
     let refused = other.run(&["serve"], "");
     assert!(refused.status == 1 && refused.stderr.contains("Slack refuses SHORTLISTER_SLACK_BOT_TOKEN"));
 }
+
+#[test]
+fn a_reply_outlasts_a_revoked_token() {
+    let mut bot = bot();
+    bot.replies_to(&[direct("find SQL")]);
+    bot.slack.workspace().has_revoked_token = true;
+    bot.slack.event(direct("add Docker"));
+    eventually("the refusal", || bot.log().contains("token_revoked").then_some(()));
+    bot.process.kill().unwrap();
+    bot.slack.workspace().has_revoked_token = false;
+    bot.kill_and_restart();
+    bot.settle();
+    assert!(text(bot.slack.workspace().posts.last().unwrap()).starts_with("Docker added"));
+}
