@@ -1,4 +1,4 @@
-//! The real bot against the tests' fake Slack: faults, timings and a long run. docs/figures.md has the results.
+//! The real bot against the tests' fake Slack: faults, timings, a long run and a full disk. docs/figures.md has the results.
 #![expect(dead_code, reason = "the tests use the rest of their helpers")]
 
 #[path = "../tests/it/slack/bot.rs"]
@@ -25,7 +25,8 @@ fn main() {
         ["faults"] => faults(),
         ["timings", data, offers] => timings(&serving(data), offers),
         ["soak", data] => soak(&serving(data)),
-        _ => eprintln!("usage: faults | timings DATA OFFERS.jsonl | soak DATA"),
+        ["full-disk", folder] => full_disk(Path::new(folder)),
+        _ => eprintln!("usage: faults | timings DATA OFFERS.jsonl | soak DATA | full-disk FOLDER_ON_A_SMALL_DISK"),
     }
 }
 
@@ -78,19 +79,81 @@ fn timings(bot: &Bot, offers: &str) {
     println!("{}", footprint(bot));
 }
 
-/// 100,000 turns in 2,000 threads.
+/// 100,000 turns in 10,000 open threads. The journal is aged as if they came at 100 a day.
 fn soak(bot: &Bot) {
+    const TURNS_A_DAY: usize = 100;
+    const TURNS_A_REPORT: usize = 5000;
     let actions: Vec<&str> = ACTIONS.lines().take(5).collect();
-    let roots: Vec<Value> = (0..2000).map(|_| fresh(None, actions[0])).collect();
-    for round in 0..50 {
-        for roots in roots.chunks(20) {
-            let next = |root: &Value| {
-                if round == 0 { root.clone() } else { fresh(Some(root), actions[round % actions.len()]) }
-            };
-            exchange(bot, &roots.iter().map(next).collect::<Vec<_>>());
+    let roots: Vec<Value> = (0..10_000).map(|_| fresh(None, actions[0])).collect();
+    let later = (1..10).flat_map(|round| roots.iter().map(move |root| (round, root)));
+    let later = later.map(|(round, root)| fresh(Some(root), actions[round % actions.len()]));
+    let events: Vec<Value> = roots.iter().cloned().chain(later).collect();
+    for (events, reports) in events.chunks(TURNS_A_REPORT).zip(1..) {
+        events.chunks(20).for_each(|together| _ = exchange(bot, together));
+        age_journal(bot, TURNS_A_REPORT / TURNS_A_DAY);
+        println!("{} turns: {}", reports * TURNS_A_REPORT, footprint(bot));
+    }
+}
+
+/// Moves every entry into the past, and expires what the bot's hourly tidying would.
+fn age_journal(bot: &Bot, days: usize) {
+    let journal = rusqlite::Connection::open(bot.home.path("data/journal.sqlite")).unwrap();
+    for table in ["inbox", "sent", "decisions", "searches"] {
+        journal.execute(&format!("UPDATE {table} SET at = at - ? * 86400"), [days]).unwrap();
+    }
+    bot.home.workspace().journal.expire(shortlister::workspace::now()).unwrap();
+}
+
+/// Fills the folder's disk in mid-conversation, and frees it again. Each round leaves a little more room.
+fn full_disk(folder: &Path) {
+    const THREADS: usize = 5;
+    // By then the journal reuses its log, so that the sessions may be the first to run out of room.
+    const BEFORE: usize = 45;
+    const TURNS: usize = 80;
+    for room in [0, 20_000, 100_000, 400_000] {
+        let scratch = tempfile::tempdir_in(folder).unwrap();
+        let home = Home::new();
+        std::os::unix::fs::symlink(scratch.path(), home.path("data")).unwrap();
+        home.write_lines("pool.jsonl", &support::web_team());
+        home.ok(&["import", "pool.jsonl"]);
+        let (mut bot, events) = (Bot::start(home, ""), faults::conversations(THREADS, TURNS));
+        let mut rounds = events.chunks(THREADS);
+        rounds.by_ref().take(BEFORE).for_each(|round| _ = bot.replies_to(round));
+        let mut ballast = tempfile::tempfile_in(folder).unwrap();
+        while std::io::Write::write_all(&mut ballast, &[0; 4096]).is_ok() {}
+        ballast.set_len(ballast.metadata().unwrap().len() - room).unwrap();
+        let mut sent = Vec::new();
+        // People wait for an answer before they go on.
+        for round in rounds.by_ref().take(TURNS - BEFORE - 2) {
+            let posts = bot.slack.workspace().posts.len();
+            sent = round.to_vec();
+            round.iter().for_each(|event| bot.slack.event(event.clone()));
+            std::thread::sleep(Duration::from_millis(300));
+            if bot.slack.workspace().posts.len() < posts + THREADS {
+                break;
+            }
         }
-        if round % 5 == 4 {
-            println!("{} turns: {}", (round + 1) * roots.len(), footprint(bot));
+        std::thread::sleep(Duration::from_secs(6));
+        drop(ballast);
+        // Slack sends again what was not acknowledged.
+        bot.slack.workspace().unacknowledged.clear();
+        bot.replies_to(&sent);
+        bot.replies_to(rounds.next().unwrap());
+        bot.kill_and_restart();
+        rounds.for_each(|round| _ = bot.replies_to(round));
+        let outcome = faults::outcome(&bot, &events[..THREADS], TURNS);
+        let complaints = bot.log().lines().filter(|line| line.contains("the disk is full")).count();
+        println!("{room} bytes free: {outcome}; the log says {complaints} times that the disk is full");
+        if std::env::var("DBG").is_ok() {
+            println!("{}", bot.log().lines().take(14).collect::<Vec<_>>().join("\n"));
+            bot.slack
+                .workspace()
+                .posts
+                .iter()
+                .map(text)
+                .filter(|t| !t.starts_with("SQL") && !t.starts_with("Look"))
+                .take(2)
+                .for_each(|t| println!("{t}"));
         }
     }
 }
@@ -111,11 +174,6 @@ fn footprint(bot: &Bot) -> String {
 fn faults() {
     let mut outcome = faults::run(100, 50, 50, Duration::from_millis(10));
     outcome.acknowledgements.sort();
-    println!(
-        "lost {}, applied twice {}, replies repeated {}, 99% acknowledged within {:.1?}",
-        outcome.lost,
-        outcome.applied_twice,
-        outcome.repeated_replies,
-        outcome.acknowledgements[outcome.acknowledgements.len() * 99 / 100]
-    );
+    let most = outcome.acknowledgements[outcome.acknowledgements.len() * 99 / 100];
+    println!("{outcome}, 99% acknowledged within {most:.1?}");
 }

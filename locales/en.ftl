@@ -6,6 +6,7 @@ yes = yes
 no = no
 or = { $others } or { $last }
 and = { $others } and { $last }
+not = not { $item }
 and-more = { $items } and { $count } more
 quoted = "{ $text }"
 line = { $item }
@@ -64,6 +65,7 @@ unknown-skill = I do not know "{ $typed }" and no resume has it, so nothing has 
         [0] {""}
        *[other] {" "}Answer with a number to use one.
     }
+most-years = I do not set a maximum of experience, since it would stand in for age. A budget or a job title may say what you need.
 refused = I do not filter or rank on age, sex, origin, religion, health, family or other protected traits.
 
 ## Questions
@@ -135,7 +137,7 @@ at-least = at least { $value }
 by-month = by { $month }
 filter-added = New filter: { $filter }.
 filter-lifted = Filter lifted: { $filter }.
-no-filters = There is no filter to lift.
+no-filters = There is no such filter, so nothing has changed.
 too-many-filters = A search holds { $limit } filters at most. Lift one first.
 unknown-included = People whose resume does not say are included.
 unknown-town = I do not know where { $place } is, so I cannot measure from it. Name a larger town nearby.
@@ -261,7 +263,10 @@ already-shortlisted = { $person } is already on the shortlist.
 unshortlisted = { $person } is off the shortlist ({ $count } left).
 not-shortlisted = { $person } was not on the shortlist.
 shortlist-full = The shortlist is full, at { $count } people.
-top-shortlisted = The first { $taken } are on the shortlist ({ $count } in all).
+top-shortlisted = { $taken ->
+        [one] The first is
+       *[other] The first { $taken } are
+    } on the shortlist ({ $count } in all).
 quota-kept = At most { $count } for each value of "{ $column }".
 empty-shortlist = The shortlist is empty. Add someone with "shortlist 1".
 shortlist-title = On the shortlist: { $count }. Numbers now refer to this list.
@@ -287,7 +292,8 @@ export-columns = Rank, Id, Name, Score, Reason, Shortlisted, Status, Notes, Year
 ## Searches
 
 undone = Undone.
-marks-undone = Undone: the shortlist and its notes are as they were before.
+marks-undone = Undone: the note or status is taken back.
+erasure-is-final = An erasure cannot be undone. Another "undo" takes back the step before it.
 nothing-to-undo = There is nothing to undo.
 restarted = Back to the first criteria.{ $shortlisted ->
         [0] {""}
@@ -331,6 +337,7 @@ no-file = I have no file from this thread. Drop one here first.
 file-failed = "{ $file }": { $cause }.
 more-failures = And { $count } more.
 imported = Read: { $read }. New: { $added }. Updated: { $updated }. Duplicates: { $duplicates }. Unreadable: { $failed }.
+expired = Left out, since their retention period is over and they have not changed: { $count }.
 with-hidden-text = Resumes with hidden text, which is not scored: { $count }.
 not-a-known-type = it is not of a type that I can read
 table-seen = "{ $file }" has { $rows } rows. I would read { $columns }, and keep { $kept } other columns to filter on. Duplicates: { $duplicates }. Unreadable: { $failed }.
@@ -356,7 +363,7 @@ progress = Working on it: { $percent }%.
 no-model = First drop in a table of past applicants, and tell me which column is the outcome.
 no-table-to-screen = Now drop in the table of new applicants.
 no-screening = Nothing has been screened in this thread yet.
-which-outcome = Which column is the outcome? Those with two values are: { $columns }.
+which-outcome = Which column is the outcome? It could be: { $columns }.
 which-positive = Which value of "{ $column }" means selected? Say, for example, "learn from { $column } = { $value }".
 learned = Learned from { $rows } rows where "{ $column }" is "{ $value }" or not. On rows that it had not seen, the best model was right { $accuracy }% of the time, against { $baseline }% for always giving the commoner answer.
 columns-left-out = Not used: { $columns }.
@@ -371,6 +378,21 @@ column-left-out = { $column } ({ $reason ->
 no-better-than-baseline = That is no better than guessing, so I will not recommend anyone with it.
 screened = Screened { $rows }: read { $recommended } first, then { $later }. Rows with a missing value: { $incomplete }. Nobody is rejected. I sent you the file privately.
 borderline = Borderline, worth a person's eye: { $count } (rows { $rows }).
+screening-columns = Chance %, Advice, Reason, Missing
+read-first = read first
+read-later = read later
+chance = The chance is { $percent }%{ $count ->
+        [0] , and no single attribute moves it much.
+       *[other] : { $moves }.
+    }
+raises-chance = { $attribute } ({ $value }) raises it by { $points ->
+        [one] 1 point
+       *[other] { $points } points
+    }
+lowers-chance = { $attribute } ({ $value }) lowers it by { $points ->
+        [one] 1 point
+       *[other] { $points } points
+    }
 screening-hint = "use the screening in the search" adds it as a criterion.
 
 ## The platforms

@@ -7,6 +7,7 @@ yes = oui
 no = non
 or = { $others } ou { $last }
 and = { $others } et { $last }
+not = pas { $item }
 and-more = { $items } et { $count } de plus
 quoted = « { $text } »
 line = { $item }
@@ -65,6 +66,7 @@ unknown-skill = Je ne connais pas « { $typed } » et aucun CV n’en parle :
         [0] {""}
        *[other] {" "}Répondez par un numéro pour choisir.
     }
+most-years = Je ne fixe pas de maximum d’expérience, car il tiendrait lieu d’âge. Un budget ou un intitulé de poste peut dire ce qu’il vous faut.
 refused = Je ne filtre ni ne classe selon l’âge, le sexe, l’origine, la religion, la santé, la famille ou tout autre critère discriminatoire.
 
 ## Questions
@@ -136,7 +138,7 @@ at-least = { $value } minimum
 by-month = d’ici { $month }
 filter-added = Nouveau filtre : { $filter }.
 filter-lifted = Filtre levé : { $filter }.
-no-filters = Il n’y a aucun filtre à lever.
+no-filters = Ce filtre n’existe pas : rien n’a changé.
 too-many-filters = Une recherche compte { $limit } filtres au plus. Levez-en un d’abord.
 unknown-included = Les personnes dont le CV ne le précise pas sont incluses.
 unknown-town = Je ne sais pas situer { $place } pour mesurer la distance. Indiquez une ville voisine plus grande.
@@ -288,7 +290,8 @@ export-columns = Rang, Identifiant, Nom, Score, Motif, Sélection, Statut, Notes
 ## Searches
 
 undone = C’est annulé.
-marks-undone = C’est annulé : la sélection et ses notes sont comme avant.
+marks-undone = C’est annulé : la note ou le statut est retiré.
+erasure-is-final = Un effacement ne s’annule pas. Un autre « annule » revient sur l’étape d’avant.
 nothing-to-undo = Il n’y a rien à annuler.
 restarted = Retour aux critères de départ.{ $shortlisted ->
         [0] {""}
@@ -332,6 +335,7 @@ no-file = Je n’ai aucun fichier dans ce fil. Déposez-en un d’abord.
 file-failed = « { $file } » : { $cause }.
 more-failures = Et { $count } de plus.
 imported = Lus : { $read }. Nouveaux : { $added }. Mis à jour : { $updated }. Doublons : { $duplicates }. Illisibles : { $failed }.
+expired = Écartés car inchangés et arrivés au terme de leur conservation : { $count }.
 with-hidden-text = CV contenant du texte masqué, qui ne compte pas : { $count }.
 not-a-known-type = je ne sais pas lire ce type de fichier
 table-seen = Lignes dans { $file } : { $rows }. Je lirais { $columns }. Autres colonnes gardées pour filtrer : { $kept }. Doublons : { $duplicates }. Illisibles : { $failed }.
@@ -357,7 +361,7 @@ progress = Je m’en occupe : { $percent } %.
 no-model = Déposez d’abord un tableau de candidatures passées, et indiquez-moi la colonne du résultat.
 no-table-to-screen = Déposez maintenant le tableau des nouvelles candidatures.
 no-screening = Aucun tri n’a encore été fait dans ce fil.
-which-outcome = Quelle colonne donne le résultat ? Celles à deux valeurs : { $columns }.
+which-outcome = Quelle colonne donne le résultat ? Par exemple : { $columns }.
 which-positive = Dans « { $column } », quelle valeur indique une candidature retenue ? Écrivez par exemple « apprends avec { $column } = { $value } ».
 learned = J’ai appris sur { $rows } lignes, selon que « { $column } » vaut « { $value } » ou non. Sur des lignes qu’il n’avait pas vues, le meilleur modèle a eu raison dans { $accuracy } % des cas, contre { $baseline } % en donnant toujours la réponse la plus fréquente.
 columns-left-out = Colonnes non utilisées : { $columns }.
@@ -372,6 +376,21 @@ column-left-out = { $column } ({ $reason ->
 no-better-than-baseline = Ce n’est pas mieux que de deviner : je ne recommanderai personne avec ce modèle.
 screened = Candidatures triées : { $rows }. À lire d’abord : { $recommended }, ensuite : { $later }. Lignes incomplètes : { $incomplete }. Personne n’est écarté. Je vous ai envoyé le fichier en privé.
 borderline = Cas limites, à regarder de près : { $count } (lignes { $rows }).
+screening-columns = Chances %, Conseil, Raison, Manquant
+read-first = à lire d’abord
+read-later = à lire ensuite
+chance = Les chances sont de { $percent } %{ $count ->
+        [0] , et aucun attribut ne les change beaucoup à lui seul.
+       *[other] {" "}: { $moves }.
+    }
+raises-chance = { $attribute } ({ $value }) les augmente de { $points ->
+        [one] 1 point
+       *[other] { $points } points
+    }
+lowers-chance = { $attribute } ({ $value }) les réduit de { $points ->
+        [one] 1 point
+       *[other] { $points } points
+    }
 screening-hint = Pour en faire un critère : « utilise le tri dans la recherche ».
 
 ## The platforms

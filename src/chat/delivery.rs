@@ -118,7 +118,7 @@ impl<P: Platform> Hub<P> {
                 tracing::error!("a reply cannot be delivered: {error:#}");
                 is_whole = false;
             } else if is_recorded {
-                self.blocking(move |engine| engine.workspace.journal.remember_sent(&key, "", "", now())).await?;
+                self.record(move |engine| engine.workspace.journal.remember_sent(&key, "", "", now())).await;
             }
         }
         Ok(is_whole)

@@ -18,7 +18,7 @@ use crate::dialogue::{Action, Note, note};
 use crate::documents::sources::MEGABYTE;
 use crate::engine::{Engine, Request};
 use crate::lock;
-use crate::workspace::now;
+use crate::workspace::{faults, now};
 
 /// More unanswered messages than this in one thread is a loop or a flood.
 const MOST_WAITING: usize = 500;
@@ -83,12 +83,11 @@ impl<P: Platform> Hub<P> {
         tokio::spawn(async move {
             while hub.take_turn_or_leave(&thread) {
                 let again = || _ = lock(&hub.busy).insert(thread.clone(), true);
-                match hub.answer_next(&thread).await {
+                match hub.clone().answer_or_skip(thread.clone()).await {
                     Ok(false) => {}
                     Ok(true) => again(),
                     Err(error) => {
-                        tracing::error!("a message waits until the stores work again: {error:#}");
-                        tokio::time::sleep(STORE_RETRY).await;
+                        wait_for_the_stores(&error).await;
                         again();
                     }
                 }
@@ -113,6 +112,27 @@ impl<P: Platform> Hub<P> {
         spawn_blocking(move || work(&engine)).await?
     }
 
+    /// Writes down that something was sent, however long that takes: starting the message afresh would send it again.
+    pub(super) async fn record(&self, write: impl FnOnce(&Engine) -> Result<()> + Clone + Send + 'static) {
+        while let Err(error) = self.blocking(write.clone()).await {
+            wait_for_the_stores(&error).await;
+        }
+    }
+
+    /// A message that makes a platform's library panic would do so at every attempt, and silence its thread.
+    async fn answer_or_skip(self: Arc<Self>, thread: String) -> Result<bool> {
+        let (hub, own) = (self.clone(), thread.clone());
+        if let Ok(answered) = tokio::spawn(async move { hub.answer_next(&own).await }).await {
+            return answered;
+        }
+        self.metrics.failed.fetch_add(1, Ordering::Relaxed);
+        self.blocking(move |engine| {
+            let journal = &engine.workspace.journal;
+            journal.next_in(&thread)?.map_or(Ok(()), |(sequence, _)| journal.mark_answered(sequence)).map(|()| true)
+        })
+        .await
+    }
+
     /// False if nothing was waiting.
     async fn answer_next(&self, thread: &str) -> Result<bool> {
         let (owned, started) = (thread.to_owned(), Instant::now());
@@ -123,12 +143,12 @@ impl<P: Platform> Hub<P> {
         let incoming: Incoming = serde_json::from_str(&content).unwrap_or_default();
         let (message, has_erased) = self.reply_to(&incoming, thread, sequence).await?;
         self.deliver(&incoming, thread, message).await?;
-        self.blocking(move |engine| {
+        let finish = move |engine: &Engine| {
             engine.mark_answered(&incoming.key, sequence)?;
             // The request to erase someone names them.
             if has_erased { engine.workspace.journal.empty_log() } else { Ok(()) }
-        })
-        .await?;
+        };
+        self.record(finish).await;
         self.metrics.record_answer(started.elapsed());
         Ok(true)
     }
@@ -187,6 +207,7 @@ impl<P: Platform> Hub<P> {
         };
         Ok(match answered {
             Ok(answer) => (answer.message, answer.actions.iter().any(|action| matches!(action, Action::Erase { .. }))),
+            Err(error) if faults::is_disk_full(&error) => return Err(error),
             Err(error) => {
                 self.metrics.failed.fetch_add(1, Ordering::Relaxed);
                 tracing::error!(
@@ -247,6 +268,11 @@ impl<P: Platform> Hub<P> {
             tokio::time::sleep(LATER_PROGRESS).await;
         }
     }
+}
+
+async fn wait_for_the_stores(error: &anyhow::Error) {
+    tracing::error!("a message waits until the stores work again: {}", faults::describe(error));
+    tokio::time::sleep(STORE_RETRY).await;
 }
 
 /// False for a redelivery, and for talk in a thread that the bot has no part in, which is never written down.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -109,7 +109,7 @@ async fn run(engine: Arc<Engine>) -> Result<()> {
         tokio::select! {
             _ = terminate.recv() => break,
             _ = interrupt.recv() => break,
-            ended = platforms.join_next() => match ended.map(|ended| ended?) {
+            ended = platforms.join_next() => match ended.map(|ended| ended.unwrap_or_else(|_| Err(anyhow!("a platform has stopped after a panic")))) {
                 // One platform's failure does not stop the other.
                 Some(Err(error)) if !platforms.is_empty() => tracing::error!("{error:#}"),
                 Some(Err(error)) => return Err(error),

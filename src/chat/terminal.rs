@@ -10,12 +10,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::MAX_FILE_BYTES;
-use crate::dialogue::wording::{Attachment, Message, Paragraph, Phrases, plain_text};
+use crate::dialogue::wording::{Attachment, CriterionView, Message, Paragraph, plain_text};
 use crate::documents::sources::{Source, file_name};
 use crate::engine::{Answer, Engine, Request};
-use crate::ranking::Query;
-use crate::skills::Vocabulary;
-use crate::text::Language;
 use crate::workspace::{Workspace, create_private_folder};
 
 const TURNS_BETWEEN_TIDYING: u32 = 500;
@@ -24,25 +21,6 @@ pub struct Terminal<'a> {
     pub engine: &'a Engine,
     /// Where exports and pictures are saved. Without it, exports go to the data folder and pictures are not drawn.
     pub files: Option<PathBuf>,
-}
-
-#[derive(Serialize)]
-pub struct CriterionView {
-    pub id: String,
-    pub label: String,
-    pub weight: f64,
-    pub required: bool,
-}
-
-pub fn criteria_json(query: Option<&Query>, vocabulary: &Vocabulary) -> Vec<CriterionView> {
-    let phrases = Phrases::impersonal(Language::En, vocabulary);
-    let view = |criterion: &crate::ranking::Criterion| CriterionView {
-        id: criterion.target.id(),
-        label: phrases.label(&criterion.target),
-        weight: f64::from(criterion.weight) / 100.0,
-        required: criterion.required,
-    };
-    query.iter().flat_map(|query| &query.criteria).map(view).collect()
 }
 
 impl Terminal<'_> {
@@ -82,7 +60,7 @@ impl Terminal<'_> {
         Ok(serde_json::to_string(&Reply {
             text: plain_text(&[&message.paragraphs[..], &message.private].concat()),
             actions: actions.iter().map(|action| action.to_json(&request.text, vocabulary)).collect(),
-            criteria: criteria_json(query.as_ref(), vocabulary),
+            criteria: CriterionView::of(query.as_ref(), vocabulary),
             candidates: &message.candidates,
             files: self.save_files(&message)?,
         })?)

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::Output;
+use super::files::{read_model, read_table};
 use super::output::aligned;
-use super::screen::{read_model, read_table};
 use crate::documents::table::{Table, column_key};
 use crate::screening::audit::{GroupRate, rates};
 use crate::settings::Settings;
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "model")]
     shortlisted: bool,
     /// Only the searches from this day on
-    #[arg(long, value_name = "DATE", conflicts_with = "model")]
+    #[arg(long, value_name = "DATE", value_parser = super::operate::day, conflicts_with = "model")]
     since: Option<jiff::civil::Date>,
 }
 

@@ -79,7 +79,7 @@ fn start_logging(is_json: bool) {
     use tracing_subscriber::prelude::*;
     let level = std::env::var("RUST_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(tracing::Level::INFO);
     let own = tracing_subscriber::filter::Targets::new().with_target("shortlister", level);
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_ansi(false);
+    let lines = tracing_subscriber::fmt::layer().with_target(false);
     tracing_subscriber::registry()
         .with(if is_json { lines.json().boxed() } else { lines.with_writer(std::io::stderr).boxed() })
         .with(own)

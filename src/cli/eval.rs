@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::Output;
-use super::screen::write;
+use super::files::write;
 use crate::documents::sources::Source;
 use crate::documents::table::MAX_TABLE_BYTES;
 use crate::evaluation::{Career, FineTuning, evaluate};

@@ -49,6 +49,13 @@ fn describe(summary: &Summary) -> String {
         summary.merged.len(),
         summary.failed.len()
     );
+    if summary.expired > 0 {
+        _ = writeln!(
+            text,
+            "Left out, since their retention period is over and they have not changed: {}.",
+            summary.expired
+        );
+    }
     let remarks: [Vec<String>; 4] = [
         summary
             .merged
@@ -79,28 +86,22 @@ fn describe(summary: &Summary) -> String {
 
 pub(super) fn extract(files: &[PathBuf], workspace: &Workspace, output: &mut Output) -> Result<()> {
     let vocabulary = workspace.vocabulary()?;
-    let read = |path: &Path| -> Result<Value> {
+    let read = |path: &Path| -> Result<(Value, String)> {
         let bytes = Source::read_path(path, MAX_DOCUMENT_BYTES)
             .map_err(|error| anyhow::anyhow!(error.root_cause().to_string()))?;
         let record = workspace.read_resume(&path.to_string_lossy(), bytes, &vocabulary)?;
-        Ok(super::pool::reading(&Person::new(VACANT, record.id, record.resume), &vocabulary))
+        let person = Person::new(VACANT, record.id, record.resume);
+        let reading = super::reading::Reading::of(&person, &vocabulary);
+        Ok((json!(reading), reading.describe()))
     };
     for some in files.chunks(64) {
         for (path, reading) in some.iter().zip(some.par_iter().map(|path| read(path)).collect::<Vec<_>>()) {
-            let mut line = reading.unwrap_or_else(|error| json!({"error": format!("{error:#}")}));
-            line["path"] = json!(path.to_string_lossy());
-            if line["error"].is_string() {
+            let (mut line, text) = reading.unwrap_or_else(|error| {
                 output.fail();
-            }
-            output.print(&line, || {
-                format!(
-                    "{}\n{}\n ",
-                    path.display(),
-                    line["error"]
-                        .as_str()
-                        .map_or_else(|| super::pool::describe(&line), |error| format!("Failed: {error}."))
-                )
-            })?;
+                (json!({"error": format!("{error:#}")}), format!("Failed: {error:#}."))
+            });
+            line["path"] = json!(path.to_string_lossy());
+            output.print(&line, || format!("{}\n{text}\n ", path.display()))?;
         }
     }
     Ok(())

@@ -4,13 +4,16 @@ mod audit;
 mod chat;
 mod doctor;
 mod eval;
+mod files;
 mod import;
 mod model;
 mod ontology;
 mod operate;
 mod output;
+mod person_export;
 mod pool;
 mod rank;
+mod reading;
 mod screen;
 
 use std::path::PathBuf;
@@ -23,6 +26,7 @@ use self::output::Output;
 use crate::documents::worker;
 use crate::settings::Settings;
 use crate::workspace::Workspace;
+use crate::workspace::faults::describe;
 
 /// Ranks your own resumes against a job offer, and explains every point.
 #[derive(Parser)]
@@ -94,7 +98,7 @@ enum Command {
     /// Print the decision log: who asked what and when, and who was listed
     #[command(after_help = "Example:\n  shortlister log --since 2027-01-01 --json")]
     Log {
-        #[arg(long, value_name = "DATE")]
+        #[arg(long, value_name = "DATE", value_parser = operate::day)]
         since: Option<jiff::civil::Date>,
     },
     /// Write the pool, the ontology and the sessions to one file, also while the bot runs
@@ -147,21 +151,6 @@ pub fn main() -> ExitCode {
             eprintln!("shortlister: {}", crate::text::printable(&describe(&error)));
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
-    }
-}
-
-/// The error with its causes and, where a store is at fault, what to do about it.
-fn describe(error: &anyhow::Error) -> String {
-    use crate::pool::database::{is_corruption, is_lack_of_space};
-    let is = |kind: fn(&rusqlite::Error) -> bool| error.chain().any(|cause| cause.downcast_ref().is_some_and(kind));
-    let text = format!("{error:#}");
-    // The index and the sessions pass the system's error on as text.
-    if is(is_lack_of_space) || text.contains("No space left on device") {
-        format!("the disk is full; free some space and try again ({text})")
-    } else if is(is_corruption) {
-        format!("{text}; `shortlister doctor` says which store is damaged")
-    } else {
-        text
     }
 }
 

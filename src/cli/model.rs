@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Output;
-use super::screen::write;
+use super::files::write;
 use crate::documents::sources::{self, MEGABYTE};
 use crate::ontology::Ontology;
 use crate::settings::Settings;

@@ -11,7 +11,7 @@ use super::output::input_lines;
 use crate::dialogue::wording::Phrases;
 use crate::ontology::{Ontology, SkillId};
 use crate::ranking::Target;
-use crate::text::{Language, one_line};
+use crate::text::{Language, one_line, rounded};
 use crate::workspace::{OntologySummary, Workspace};
 
 #[derive(clap::Subcommand)]
@@ -136,7 +136,7 @@ fn relate(workspace: &Workspace, output: &mut Output) -> Result<()> {
         let target = skill
             .map_or_else(|| Target::Phrase(one_line(wanted, 60)), |(skill, _)| Target::of(skill, &vocabulary.ontology));
         let view = phrases.match_view(String::new(), &ranker.relate(&target, held)?);
-        let similarity = (f64::from(view.score) * 1e4).round() / 1e4;
+        let similarity = rounded(view.score, 4);
         let unsaid = if view.score > 0.0 { "They are the same skill." } else { "They are not close." };
         output
             .print(&json!({"similarity": similarity, "ancestor": view.ancestor, "sentence": view.sentence}), || {
@@ -150,7 +150,7 @@ pub(super) fn link(workspace: &Workspace, output: &Output) -> Result<()> {
     let vocabulary = workspace.vocabulary()?;
     let ontology = &vocabulary.ontology;
     let listed = |skills: &[(SkillId, f32)]| {
-        skills.iter().map(|&(skill, confidence)| json!({"id": ontology[skill].id, "label": ontology[skill].label(), "confidence": (f64::from(confidence) * 1e3).round() / 1e3})).collect::<Vec<_>>()
+        skills.iter().map(|&(skill, confidence)| json!({"id": ontology[skill].id, "label": ontology[skill].label(), "confidence": rounded(confidence, 3)})).collect::<Vec<_>>()
     };
     for label in input_lines() {
         let label = label?;

@@ -8,10 +8,15 @@ use serde_json::{Value, json};
 use super::Output;
 use crate::pool::PersonKey;
 use crate::settings::Settings;
+use crate::text::rounded;
 use crate::workspace::Workspace;
 
 pub(super) fn time(seconds: i64) -> String {
     jiff::Timestamp::from_second(seconds).map_or(String::new(), |time| time.to_string())
+}
+
+pub(super) fn day(text: &str) -> Result<jiff::civil::Date, &'static str> {
+    text.parse().map_err(|_| "write the date as YYYY-MM-DD")
 }
 
 /// The start of the day, in seconds since 1970.
@@ -33,7 +38,7 @@ pub(super) fn log(since: Option<jiff::civil::Date>, workspace: &Workspace, outpu
         line["results"] = decision
             .results
             .iter()
-            .map(|&(key, score)| Ok(json!({"id": id(key)?, "score": (f64::from(score) * 1e4).round() / 1e4})))
+            .map(|&(key, score)| Ok(json!({"id": id(key)?, "score": rounded(score, 4)})))
             .collect::<Result<Value>>()?;
         line["shortlist"] = json!(ids(&decision.shortlist)?);
         if let Some(query) = &decision.query {

@@ -1,18 +1,16 @@
 //! `pool`: looking at, correcting and erasing people.
 
-use std::fmt::Write as _;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::Output;
-use crate::dialogue::wording::Phrases;
-use crate::pool::{Analysis, Period, Person, PersonKey};
-use crate::skills::Vocabulary;
-use crate::text::{Language, one_line};
-use crate::workspace::{Workspace, today};
+use super::person_export::export;
+use super::reading::Reading;
+use crate::pool::Person;
+use crate::text::one_line;
+use crate::workspace::Workspace;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -60,8 +58,9 @@ pub(super) struct Who {
 
 pub(super) fn run(command: Command, workspace: &Workspace, output: &Output) -> Result<()> {
     let show = |person: &Person| {
-        let reading = reading(person, &*workspace.vocabulary()?);
-        output.print(&reading, || describe(&reading))
+        let vocabulary = workspace.vocabulary()?;
+        let reading = Reading::of(person, &vocabulary);
+        output.print(&reading, || reading.describe())
     };
     match command {
         Command::List => list(workspace, output),
@@ -160,114 +159,6 @@ fn stats(workspace: &Workspace, output: &Output) -> Result<()> {
             .map_or(String::new(), |columns| format!("Columns to filter on: {columns}\n"));
         format!("People: {}\n{columns}\n{}", roster.len(), super::output::aligned(&rows))
     })
-}
-
-/// What was read from a resume: its fields, its jobs, and each skill with its evidence.
-pub(super) fn reading(person: &Person, vocabulary: &Vocabulary) -> Value {
-    let (analysis, resume, ontology) = (Analysis::of(person, vocabulary), &person.resume, &vocabulary.ontology);
-    let years = |periods: &mut dyn Iterator<Item = Period>| {
-        Period::total(periods, today()).map(|months| (f64::from(months) / 1.2).round() / 10.0)
-    };
-    let mut skills: Vec<_> = analysis.skills.iter().filter(|(skill, _)| !ontology.is_role(**skill)).collect();
-    skills.sort_by_key(|(skill, evidence)| {
-        (std::cmp::Reverse(evidence.strength), evidence.passage, evidence.span.start, **skill)
-    });
-    let skills = skills.into_iter().map(|(&skill, evidence)| {
-        let jobs = || {
-            analysis
-                .jobs
-                .iter()
-                .take(32)
-                .enumerate()
-                .filter(|(job, _)| evidence.jobs >> job & 1 == 1)
-                .map(|(_, job)| job)
-        };
-        json!({
-            "id": ontology[skill].id,
-            "label": ontology[skill].label(),
-            "quote": analysis.quote(evidence),
-            "strength": (f64::from(evidence.strength) / 2.55).round() / 100.0,
-            "job": analysis.job_of(evidence).and_then(|job| job.title),
-            "years": years(&mut jobs().map(|job| job.period())),
-            "last_used": jobs().max_by_key(|job| job.period().end).and_then(|job| job.end),
-        })
-    });
-    json!({
-        "id": person.id, "name": resume.name, "email": resume.email, "phone": resume.phone, "location": resume.location,
-        "years": years(&mut analysis.jobs.iter().map(|job| job.period())),
-        "experiences": analysis.jobs, "skills": skills.collect::<Vec<_>>(), "fields": resume.fields, "corrections": person.corrections,
-        "text": resume.whole_text(), "hidden_text": Some(&resume.hidden_text).filter(|hidden| !hidden.is_empty()),
-    })
-}
-
-/// A [`reading`] for a person.
-pub(super) fn describe(reading: &Value) -> String {
-    let plain = |value: &Value| {
-        value.as_str().map_or_else(
-            || if value.is_null() { "unknown".into() } else { value.to_string() },
-            |text| one_line(text, 200),
-        )
-    };
-    let items = |key: &str| reading[key].as_array().into_iter().flatten();
-    let mut text = String::new();
-    ["id", "name", "email", "phone", "location", "years"]
-        .iter()
-        .for_each(|key| _ = writeln!(text, "{}: {}", crate::text::capitalised(key), plain(&reading[key])));
-    reading["fields"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(name, value)| _ = writeln!(text, "{}: {}", one_line(name, 60), plain(value)));
-    items("experiences").for_each(|job| {
-        _ = writeln!(text, "Job: {}, {} to {}", plain(&job["title"]), plain(&job["start"]), plain(&job["end"]))
-    });
-    let skill = |skill: &Value| {
-        skill["years"]
-            .as_f64()
-            .map_or(plain(&skill["label"]), |years| format!("{} ({years} years)", plain(&skill["label"])))
-    };
-    _ = writeln!(text, "Skills: {}", items("skills").map(skill).collect::<Vec<_>>().join(", "));
-    text + if reading["hidden_text"].is_string() { "It has hidden text, which is not scored." } else { "" }
-}
-
-fn export(workspace: &Workspace, person: &Person, path: &Path) -> Result<()> {
-    let ranker = workspace.ranker()?;
-    let (analysis, phrases) =
-        (Analysis::of(person, &ranker.vocabulary), Phrases::impersonal(Language::En, &ranker.vocabulary));
-    let mut rankings = Vec::new();
-    workspace.journal.decisions(0, |decision| {
-        let is_theirs = |key: &PersonKey| *key == person.key;
-        let score = decision.results.iter().find(|(key, _)| is_theirs(key)).map(|(_, score)| score);
-        let actions: Vec<&String> = decision.actions.iter().filter(|(_, people)| people.iter().any(is_theirs)).map(|(name, _)| name).collect();
-        if score.is_some() || !actions.is_empty() || decision.shortlist.contains(&person.key) {
-            let reasons = decision.query.as_ref().map(|query| ranker.explain(query, person, &analysis).map(|explanation| phrases.short_reason(query, &explanation))).transpose()?;
-            let criteria = crate::chat::terminal::criteria_json(decision.query.as_ref(), &ranker.vocabulary);
-            rankings.push(json!({"at": super::operate::time(decision.at), "criteria": criteria, "score": score, "reasons": reasons, "actions": actions, "shortlisted": decision.shortlist.contains(&person.key)}));
-        }
-        Ok(())
-    })?;
-    let records: Vec<Value> = workspace
-        .pool
-        .records(person.key)?
-        .into_iter()
-        .map(|(source, record)| json!({"source": crate::documents::sources::file_name(&source), "record": record}))
-        .collect();
-    let held = json!({
-        "about": "Shortlister orders resumes by how they match a recruiter's criteria. A person makes every decision. Reasons are worked out from the resume as it is held today.",
-        "reading": reading(person, &ranker.vocabulary), "records": records, "notes": workspace.journal.remarks(person.key)?, "rankings": rankings,
-    });
-    let mut zip = zip::ZipWriter::new(std::fs::File::create_new(path)?);
-    let originals = workspace
-        .pool
-        .originals(person.key)?
-        .into_iter()
-        .zip(1..)
-        .map(|((name, bytes), number)| (format!("files/{number}-{name}"), bytes));
-    for (name, bytes) in [("person.json".to_owned(), serde_json::to_vec_pretty(&held)?)].into_iter().chain(originals) {
-        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-        zip.write_all(&bytes)?;
-    }
-    Ok(zip.finish().map(drop)?)
 }
 
 pub(super) fn apply_retention(workspace: &Workspace) -> Result<()> {

@@ -8,8 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Output;
-use crate::chat::terminal::{CriterionView, criteria_json};
-use crate::dialogue::wording::{MatchView, Phrases};
+use crate::dialogue::wording::{CriterionView, MatchView, Phrases};
 use crate::documents::sources::{Source, decode, extension, stem};
 use crate::documents::table::MAX_TABLE_BYTES;
 use crate::documents::{Format, Offer, json as json_documents};
@@ -139,7 +138,7 @@ fn rank(
         }
         candidates.push(listed);
     }
-    Ok(Line { offer: offer.id.clone(), criteria: criteria_json(Some(&query), &ranker.vocabulary), candidates })
+    Ok(Line { offer: offer.id.clone(), criteria: CriterionView::of(Some(&query), &ranker.vocabulary), candidates })
 }
 
 fn describe(line: &Line) -> String {

@@ -1,18 +1,19 @@
 //! `screen`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Output;
+use super::files::{read_model, read_table, write};
 use super::output::aligned;
-use crate::dialogue::wording::spreadsheet;
-use crate::documents::sources::{Source, extension};
-use crate::documents::table::{MAX_TABLE_BYTES, Table, column_key};
-use crate::documents::worker::Workers;
-use crate::screening::{self, Kind, LeftOut, Metrics, Model, Options, Prediction};
+use crate::dialogue::wording::{predictions_beside, reason_for};
+use crate::documents::sources::extension;
+use crate::documents::spreadsheet;
+use crate::screening::{self, Kind, LeftOut, Metrics, Options, Prediction};
 use crate::settings::Settings;
+use crate::text::Language;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -69,29 +70,6 @@ pub(super) struct Train {
     seed: u64,
 }
 
-/// `expected` names columns that help to find the header.
-pub(super) fn read_table(path: &Path, expected: &[&str], settings: &Settings) -> Result<Table> {
-    let (bytes, keys) =
-        (Source::read_path(path, MAX_TABLE_BYTES)?, expected.iter().map(|name| column_key(name)).collect::<Vec<_>>());
-    Workers::new(settings.reading)
-        .table(&path.to_string_lossy(), &bytes, |key| keys.iter().any(|known| known == key))
-        .with_context(|| path.display().to_string())
-}
-
-pub(super) fn read_model(path: &Path) -> Result<Model> {
-    Model::from_json(&Source::read_path(path, MAX_TABLE_BYTES)?).with_context(|| path.display().to_string())
-}
-
-/// Never over one of the `inputs`, which a slip in the arguments would otherwise destroy.
-pub(super) fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<()> {
-    anyhow::ensure!(
-        !inputs.iter().any(|input| path.exists() && input.canonicalize().ok() == path.canonicalize().ok()),
-        "{} is an input, so it is not written over",
-        path.display()
-    );
-    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
-}
-
 fn comparison_json(comparison: &[(Kind, Metrics)]) -> Value {
     comparison.iter().map(|(kind, metrics)| json!({"model": kind, "accuracy": metrics.accuracy, "auc": metrics.auc, "brier": metrics.brier, "confusion": metrics.confusion})).collect()
 }
@@ -115,26 +93,32 @@ pub(super) fn run(command: Command, settings: &Settings, output: &mut Output) ->
                 eprintln!("This model does not beat the majority baseline, so it recommends nobody.");
             }
             if let Some(out) = out {
+                let rows = predictions_beside(&table, &predictions, Language::En);
                 write(
                     &out,
-                    &spreadsheet(
-                        "",
-                        &Prediction::beside(&predictions, &table),
-                        extension(&out.to_string_lossy()) != "xlsx",
-                    )?
-                    .bytes,
+                    &spreadsheet::write(&rows, extension(&out.to_string_lossy()) != "xlsx")?,
                     &[&path, &model_path],
                 )?;
             }
             if predictions.iter().any(|prediction| prediction.error.is_some()) {
                 output.fail();
             }
-            predictions.iter().try_for_each(|prediction| output.print(prediction, || describe(prediction)))
+            predictions.iter().try_for_each(|prediction| {
+                let line = Line { prediction, reason: reason_for(prediction, Language::En) };
+                output.print(&line, || describe(&line))
+            })
         }
     }
 }
 
-fn describe(prediction: &Prediction) -> String {
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    prediction: &'a Prediction,
+    reason: String,
+}
+
+fn describe(Line { prediction, reason }: &Line<'_>) -> String {
     let advice = prediction.recommended.map_or("", |is_first| if is_first { "Read first. " } else { "Read later. " });
     let missing = if prediction.missing.is_empty() {
         String::new()
@@ -142,7 +126,7 @@ fn describe(prediction: &Prediction) -> String {
         format!(" Missing: {}.", prediction.missing.join(", "))
     };
     prediction.error.as_ref().map_or_else(
-        || format!("Line {}: {advice}{}{missing}", prediction.line, prediction.reason),
+        || format!("Line {}: {advice}{reason}{missing}", prediction.line),
         |error| format!("Failed: {error}."),
     )
 }
@@ -150,9 +134,7 @@ fn describe(prediction: &Prediction) -> String {
 fn train(arguments: Train, settings: &Settings, output: &Output) -> Result<()> {
     let Train { table: path, label, positive, out, report, model: kind, keep, ignore, seed } = arguments;
     let table = read_table(&path, &[&label], settings)?;
-    let progress =
-        indicatif::ProgressBar::new_spinner().with_message("Training").with_finish(indicatif::ProgressFinish::AndClear);
-    progress.enable_steady_tick(std::time::Duration::from_millis(100));
+    let progress = crate::progress::spinner("Training");
     let training = screening::train(&table, &Options { label, positive, kind, seed, keep, ignore })
         .with_context(|| path.display().to_string())?;
     drop(progress);

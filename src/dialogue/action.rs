@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::pool::PersonKey;
 use crate::ranking::fields::Test;
-use crate::ranking::{Aggregate, Query, Selection, Target};
+use crate::ranking::{Aggregate, Area, Query, Selection, Target};
 use crate::skills::Vocabulary;
-use crate::text::Language;
+use crate::text::{Language, rounded};
 
 /// A place in the recruiter's message. Free text may name a person, so sessions keep its place and not its words.
 pub type Typed = Range<usize>;
@@ -17,10 +17,12 @@ pub type Typed = Range<usize>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// With the terms that neither the ontology nor any resume has.
     Search {
         query: Query,
+        /// The terms that neither the ontology nor any resume has.
         unknown: Vec<Typed>,
+        /// The details that cannot become filters. Each action only says why.
+        declined: Vec<Action>,
     },
     Raise(Term),
     Lower(Term),
@@ -34,10 +36,8 @@ pub enum Action {
     Relate(Term, Term),
     Years(f32, Option<Term>),
     Recent(Term, u16),
-    Location {
-        place: Option<String>,
-        kilometres: Option<u16>,
-    },
+    /// Without a place, the distance is from the one in force.
+    Location(Area),
     Field(Subject, Test),
     NotFrom(Vec<String>),
     NotSentBefore,
@@ -109,6 +109,8 @@ pub enum Action {
     Screen,
     UseScreening,
     Refuse,
+    /// A maximum of experience, which is declined since it stands in for age.
+    MostYears,
     /// Yes to the open question, or the number of one of its choices.
     Answer(Option<usize>),
     /// Ask whether one of these was meant. With none, ask for what is missing.
@@ -182,6 +184,7 @@ impl Action {
                 | Searches
                 | Lessons
                 | Refuse
+                | MostYears
                 | Clarify { .. }
                 | Note(..)
                 | Name(_)
@@ -193,7 +196,8 @@ impl Action {
     /// Can it be kept for a later "yes"? One that points into its message cannot.
     pub fn can_wait(&self) -> bool {
         let points_at_text =
-            matches!(self, Self::Note(..) | Self::Mark(..) | Self::Name(_) | Self::Reopen(_) | Self::Outcome(_));
+            matches!(self, Self::Note(..) | Self::Mark(..) | Self::Name(_) | Self::Reopen(_) | Self::Outcome(_))
+                || matches!(self, Self::Search { unknown, .. } if !unknown.is_empty());
         !points_at_text && self.clone().terms_mut().iter().all(|term| matches!(term, Term::Known(_)))
     }
 
@@ -262,12 +266,13 @@ impl Action {
             Self::Compare(_) => json!({"candidates": numbers}),
             _ if !skills.is_empty() => json!({"skill": skills[0]}),
             _ if !numbers.is_empty() => json!({"candidate": numbers[0]}),
-            Self::Location { place, kilometres } => json!({"place": place, "kilometres": kilometres}),
+            Self::Location(Area { places, kilometres, is_excluded }) => {
+                json!({"place": (!places.is_empty()).then(|| places.join(" / ")), "kilometres": kilometres, "excluded": is_excluded})
+            }
             _ => json!({}),
         };
-        let tidy = |value: f32| (f64::from(value) * 1000.0).round() / 1000.0;
         let value = match self {
-            Self::Weight(_, value) | Self::Years(value, _) => json!(tidy(*value)),
+            Self::Weight(_, value) | Self::Years(value, _) => json!(rounded(*value, 3)),
             Self::Aggregate(value) => json!(value),
             Self::Selection(value) => json!(value),
             Self::Show(value) | Self::ShortlistTop { count: value, .. } => json!(value),

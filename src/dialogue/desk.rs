@@ -92,6 +92,7 @@ pub enum Task<'a> {
     /// Apply the model that was learned from this other upload.
     Screen {
         model: i64,
+        language: crate::text::Language,
     },
 }
 

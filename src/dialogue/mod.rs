@@ -7,6 +7,7 @@ mod desk;
 pub mod parse;
 mod reply;
 mod session;
+mod status;
 mod turn;
 pub mod wording;
 

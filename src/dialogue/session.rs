@@ -59,6 +59,8 @@ pub(super) struct Step {
     pub taught: Vec<Lesson>,
     pub untaught: Vec<Lesson>,
     pub remarks: Option<String>,
+    /// It cannot be taken back, and `undo` must not seem to do so.
+    pub is_an_erasure: bool,
 }
 
 impl Step {

@@ -45,6 +45,9 @@ pub enum End {
     On(Date),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Today(pub jiff::civil::Date);
+
 /// A date or a range of dates in a text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dated {
@@ -92,16 +95,6 @@ impl Date {
             .then_some(Self { year, month: month.map(|month| month as u8) })
     }
 
-    /// The ordinal of the next month with this number, this one included.
-    pub fn next(self, month: u16) -> u16 {
-        self.ordinal() + (month + 11 - self.ordinal() % 12) % 12
-    }
-
-    /// The ordinal of the month that so many days from now fall in, at the latest.
-    pub fn after_days(self, days: u16) -> u16 {
-        self.ordinal() + days.div_ceil(31)
-    }
-
     pub fn from_ordinal(ordinal: u16) -> Self {
         Self { year: ordinal / 12, month: Some((ordinal % 12) as u8 + 1) }
     }
@@ -109,6 +102,23 @@ impl Date {
     /// Months since year 0. A bare year counts as its January.
     pub fn ordinal(self) -> u16 {
         self.year * 12 + u16::from(self.month.unwrap_or(1)) - 1
+    }
+}
+
+impl Today {
+    /// Its month, as [`Date::ordinal`] counts it.
+    pub fn ordinal(self) -> u16 {
+        Date { year: self.0.year() as u16, month: Some(self.0.month() as u8) }.ordinal()
+    }
+
+    /// The ordinal of the next month with this number, this one included.
+    pub fn next(self, month: u16) -> u16 {
+        self.ordinal() + (month + 11 - self.ordinal() % 12) % 12
+    }
+
+    /// The ordinal of the month that so many days from now fall in.
+    pub fn after_days(self, days: u16) -> u16 {
+        Self(self.0.saturating_add(jiff::Span::new().days(days))).ordinal()
     }
 }
 
@@ -143,6 +153,13 @@ pub fn month_named(folded: &str) -> Option<u16> {
         .zip(1..)
         .find(|(starts, _)| starts.iter().any(|start| word.starts_with(start)))
         .map(|(_, month)| month)
+}
+
+/// The month that a whole word is the name of, from 1 to 12.
+pub fn month_of_word(folded: &str) -> Option<u16> {
+    static IS_A_MONTH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!("(?-u)^(?:{MONTH})$")).expect("the pattern is valid"));
+    month_named(folded).filter(|_| IS_A_MONTH.is_match(folded))
 }
 
 /// From the text's first date that can be read in only one way.

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Gazetteer;
 use super::resume::Resume;
 use super::sections::{self, Topic};
-use crate::text::{Case, Gap, Town, WordSet, fold, one_line, words};
+use crate::text::{Case, Gap, Town, WordSet, fold, has_filler, one_line, words};
 
 const OPENING_LINES: usize = 12;
 /// A sidebar may come before the name, and take this many lines.
@@ -102,6 +102,7 @@ fn name(lines: &[&str], largest_text: &str, email: Option<&str>, known: &impl Ga
     let top: Vec<&str> = lines.iter().copied().take(3).take_while(|line| sections::heading(line).is_none()).collect();
     let on_two_lines =
         || top.get(..2).filter(|two| !two.iter().any(|line| line.contains(' '))).map(|two| two.join(" "));
+    let has_contact_details = top.iter().any(|line| EMAIL.is_match(line) || phone(line).is_some());
     // Behind a sidebar, the name is the line above the headline, which the first real section follows.
     let body = heading_in(lines, BODY);
     let above_headline = || {
@@ -114,6 +115,16 @@ fn name(lines: &[&str], largest_text: &str, email: Option<&str>, known: &impl Ga
         .or_else(|| as_name(&on_two_lines()?).filter(is_a_person))
         .or_else(above_headline)
         .or_else(|| as_name(lines.get(heading_in(lines, &[Topic::Contact])? + 1)?).filter(is_a_person))
+        .or_else(|| as_name(top.first()?).filter(|name| has_contact_details && opens_with_a_given_name(name, known)))
+}
+
+/// "Paul Baker" and "Tom French" are people, where "Head Baker" and "Experienced Cook" are not.
+fn opens_with_a_given_name(name: &str, known: &impl Gazetteer) -> bool {
+    static PRAISE: WordSet = WordSet::new(
+        "accomplished aspiring dedicated dynamic energetic enthusiastic experienced freelance hardworking motivated passionate reliable retired seasoned skilled talented",
+    );
+    matches!(&words(name)[..], [given, _] if !known.knows(given) && !PRAISE.has(given) && !has_filler(&[*given]))
+        && !Town::exists(name)
 }
 
 fn heading_in(lines: &[&str], topics: &[Topic]) -> Option<usize> {

@@ -142,13 +142,20 @@ fn starts(text: &str, section: &Range<usize>, headers: &[Header], is_work: bool,
 type Header = (Dated, Range<usize>);
 
 fn headers(text: &str, section: &Range<usize>, is_work: bool, has_role: impl Fn(&str) -> bool) -> Vec<Header> {
+    const MOST_DATES_A_LINE: usize = 12;
     let mut headers: Vec<Header> = Vec::new();
+    let (mut line, mut dates_in_line) = (0..0, 0);
     for mut dated in dates::find(&text[section.clone()]) {
         dated.span = section.start + dated.span.start..section.start + dated.span.end;
-        let line = lines_around(text, &dated.span, section);
+        // Each date has its whole line looked at, so a line of thousands would take minutes.
+        dates_in_line = if dated.span.end <= line.end { dates_in_line + 1 } else { 1 };
+        if dates_in_line > MOST_DATES_A_LINE {
+            continue;
+        }
+        line = lines_around(text, &dated.span, section);
         let is_new_line = headers.last().is_none_or(|(_, last)| last.end < line.start);
         if is_new_line && starts_a_job(text, &dated, &line, is_work, &has_role) {
-            headers.push((dated, line));
+            headers.push((dated, line.clone()));
         }
     }
     // Where jobs have full dates, a bare year starts one only beside a title.

@@ -12,6 +12,7 @@ pub mod people_table;
 mod resume;
 pub mod sections;
 pub mod sources;
+pub mod spreadsheet;
 pub mod table;
 mod titles;
 pub mod worker;

@@ -65,6 +65,7 @@ static QUALIFIERS: WordSet = WordSet::new(
 static CAREER: WordSet = WordSet::new("career background record");
 static EXPERIENCE: WordSet = WordSet::new("experience experiences history");
 static AUDIENCES: WordSet = WordSet::new("user customer client guest patient employee candidate developer art");
+static SKILL_HEADINGS: WordSet = WordSet::new("skills skill strengths savoir competencies competences competenze");
 static AIMS: WordSet = WordSet::new("objective profile overview focus");
 
 pub fn is_letter_spaced(line: &str) -> bool {
@@ -119,9 +120,6 @@ pub fn heading(line: &str) -> Option<Topic> {
         topic => topic?,
     };
     // "Technologies:" and "Achievements:" stand inside a job.
-    (!line.ends_with(':')
-        || !matches!(topic, Topic::Skills | Topic::Other)
-        || words.len() > 1
-        || line.to_lowercase().starts_with(['s', 'c']))
-    .then_some(topic)
+    let is_a_label = line.ends_with(':') && words.len() == 1 && matches!(topic, Topic::Skills | Topic::Other);
+    (!is_a_label || SKILL_HEADINGS.has_any(&words)).then_some(topic)
 }

@@ -17,6 +17,8 @@ use crate::lock;
 
 /// The hidden subcommand that calls [`serve`].
 pub const SUBCOMMAND: &str = "read-files";
+/// With less, a worker may not even start.
+const LEAST_MEGABYTES: u64 = 100;
 const TIMED_OUT: i32 = 124;
 
 #[derive(Clone, Copy, Debug, Deserialize, clap::Args)]
@@ -88,8 +90,10 @@ impl Workers {
         }
         match worker.process.wait()?.code() {
             Some(TIMED_OUT) => bail!("reading it took more than {} seconds", self.limits.seconds),
-            Some(_) => bail!("it is damaged in a way that stopped its reader"),
-            None => {
+            Some(_) if self.limits.megabytes >= LEAST_MEGABYTES => {
+                bail!("it is damaged in a way that stopped its reader")
+            }
+            _ => {
                 bail!("reading it needs more than {} MB of memory, or it is nested too deeply", self.limits.megabytes)
             }
         }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 
 use super::desk::StoreDesk;
-use crate::dialogue::wording::{Attachment, spreadsheet};
+use crate::dialogue::wording::{Attachment, predictions_beside};
 use crate::dialogue::{Note, Processed, Report, note};
 use crate::documents::people_table::{Layout, is_usual_column};
-use crate::screening::{self, Kind, LeftOut, Model, Options, Prediction, two_valued_columns, usual_positive};
-use crate::text::{one_line, words};
+use crate::screening::{self, Kind, LeftOut, Model, Options, Prediction, possible_outcomes, usual_positive};
+use crate::text::{Language, one_line, words};
 
 const BORDERLINE: std::ops::RangeInclusive<f32> = 0.4..=0.6;
 const BORDERLINE_SHOWN: usize = 10;
@@ -29,7 +29,7 @@ impl StoreDesk<'_> {
 
     pub(super) fn learn(&self, upload: i64, name: &str, bytes: &[u8], request: &str) -> Result<Processed> {
         let table = self.workspace.workers.table(name, bytes, is_usual_column)?;
-        let candidates = two_valued_columns(&table);
+        let candidates = possible_outcomes(&table);
         let named =
             candidates.iter().filter_map(|(column, values)| Some((position_in(request, column)?, *column, values)));
         let Some((at, label, values)) =
@@ -90,7 +90,7 @@ impl StoreDesk<'_> {
     }
 
     /// Rows that describe people also join the pool, so that a search can count their result.
-    pub(super) fn screen(&self, model: i64, files: &[(String, Vec<u8>)]) -> Result<Processed> {
+    pub(super) fn screen(&self, model: i64, files: &[(String, Vec<u8>)], language: Language) -> Result<Processed> {
         let model = Model::from_json(
             self.workspace.journal.model(model)?.context("its model is gone; drop in the past table again")?.as_bytes(),
         )?;
@@ -128,6 +128,7 @@ impl StoreDesk<'_> {
                 .collect();
             list = Some(self.workspace.journal.add_list(
                 summary.arrivals.iter().map(|(line, key)| (*key, by_line.get(line).copied().unwrap_or(0))),
+                Some(crate::workspace::now()),
             )?);
             notes.extend([note!("screening-hint")].into_iter().chain(imported));
         }
@@ -143,7 +144,7 @@ impl StoreDesk<'_> {
             ..self.reporting(
                 true,
                 notes,
-                Some(spreadsheet("screening", &Prediction::beside(&predictions, &table), false)?),
+                Some(Attachment::spreadsheet("screening", &predictions_beside(&table, &predictions, language), false)?),
             )?
         })
     }

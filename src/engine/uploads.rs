@@ -124,7 +124,8 @@ impl StoreDesk<'_> {
         let processed = match task {
             Task::Import => {
                 let (summary, notes) = self.import(files)?;
-                let list = self.workspace.journal.add_list(summary.arrivals.iter().map(|&(_, key)| (key, FULL)))?;
+                let list =
+                    self.workspace.journal.add_list(summary.arrivals.iter().map(|&(_, key)| (key, FULL)), None)?;
                 return Ok(Processed {
                     succeeded: !summary.arrivals.is_empty(),
                     report: self.store_report(Report { notes, file: None })?,
@@ -141,7 +142,7 @@ impl StoreDesk<'_> {
                 self.workspace.workers.document(name, bytes).map(|document| offer(document.text))
             }
             Task::Learn { request } => self.learn(upload, name, bytes, request),
-            Task::Screen { model } => self.screen(model, files),
+            Task::Screen { model, language } => self.screen(model, files, language),
         };
         processed.or_else(|error| {
             Ok(Processed {
@@ -167,6 +168,7 @@ impl StoreDesk<'_> {
             duplicates = summary.arrivals.len() - people.len(),
             failed = failed
         )];
+        notes.extend((summary.expired > 0).then(|| note!("expired", count = summary.expired)));
         let hidden = summary.with_hidden_text.len();
         notes.extend((hidden > 0).then(|| note!("with-hidden-text", count = hidden)));
         let skipped = |file: &String| {

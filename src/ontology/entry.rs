@@ -18,6 +18,9 @@ pub struct Entry {
     pub plural: Option<String>,
     pub french_plural: Option<String>,
     pub parents: Vec<String>,
+    /// How many of the last parents a lesson gave it.
+    #[serde(default)]
+    pub taught_parents: usize,
     pub implies: Vec<String>,
     /// The ids that it had in ontologies merged into it.
     pub other_ids: Vec<String>,
@@ -66,6 +69,7 @@ impl Entry {
             plural: None,
             french_plural: None,
             parents: Vec::new(),
+            taught_parents: 0,
             implies: Vec::new(),
             other_ids: Vec::new(),
             place,

@@ -53,6 +53,7 @@ struct Facts {
     /// The node and all its ancestors, sorted.
     lineage: Vec<SkillId>,
     implied: Vec<SkillId>,
+    fields: Vec<SkillId>,
     depth: u16,
     /// The node and its descendants from the same layer.
     family_size: u32,
@@ -139,6 +140,13 @@ impl Ontology {
             facts.depth = facts.depth.max(parent.depth + 1);
             facts.is_role |= parent.is_role;
         }
+        let entry = &self[skill];
+        let own_parents =
+            entry.parents[..entry.parents.len() - entry.taught_parents].iter().filter_map(|id| self.find(id));
+        facts.fields = own_parents.flat_map(|parent| self.fields(parent)).copied().collect();
+        facts.fields.extend((facts.fields.is_empty() && skill != SkillId::ROOT).then_some(skill));
+        facts.fields.sort_unstable();
+        facts.fields.dedup();
         if facts.depth > MAX_DEPTH {
             return Err(
                 self[skill].problem(format!("\"{}\" lies more than {MAX_DEPTH} levels deep", self[skill].label()))
@@ -207,6 +215,15 @@ impl Ontology {
     /// What anyone with this skill also has, apart from its ancestors.
     pub fn implied(&self, skill: SkillId) -> &[SkillId] {
         &self.facts[skill.index()].implied
+    }
+
+    /// The topmost groups that it lies within. A lesson about a known skill adds none, so no resume reads differently.
+    pub fn fields(&self, skill: SkillId) -> &[SkillId] {
+        &self.facts[skill.index()].fields
+    }
+
+    pub fn share_a_field(&self, one: SkillId, other: SkillId) -> bool {
+        self.fields(one).iter().any(|field| self.fields(other).contains(field))
     }
 
     /// The longest path from the root.

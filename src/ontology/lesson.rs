@@ -17,11 +17,13 @@ pub enum Lesson {
 }
 
 impl Lesson {
+    pub(super) const LAYER: &str = "lessons";
+
     /// The lessons that change the graph, as one more import.
     pub fn layer(lessons: &[Lesson]) -> Option<Layer> {
         let entry = |lesson: &Lesson| match lesson {
             Lesson::KindOf { skill, group } => {
-                let place = Place { file: "lessons".into(), line: 1 };
+                let place = Place { file: Self::LAYER.into(), line: 1 };
                 Some(Entry {
                     parents: vec![id_of(group)],
                     ..Entry::new(id_of(skill), Kind::Product, Name::new(skill, Language::En), place)
@@ -30,6 +32,6 @@ impl Lesson {
             Lesson::Apart(..) => None,
         };
         let entries: Vec<Entry> = lessons.iter().filter_map(entry).collect();
-        (!entries.is_empty()).then(|| Layer { name: "lessons".into(), is_official: false, entries })
+        (!entries.is_empty()).then(|| Layer { name: Self::LAYER.into(), is_official: false, entries })
     }
 }

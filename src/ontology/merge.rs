@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::graph::ROLES_ID;
-use super::{Entry, Kind, Ontology, Problem, ROOT_ID, id_of};
+use super::{Entry, Kind, Lesson, Ontology, Problem, ROOT_ID, id_of};
 use crate::text::{hash_path, words};
 
 /// One import, kept as it was read, because the built-in ontology beneath it changes with releases.
@@ -38,6 +38,7 @@ pub fn merge(base: Vec<Entry>, layers: Vec<Layer>, strict: std::ops::Range<usize
     }
     let is_strict: Vec<bool> =
         layers.iter().enumerate().map(|(index, layer)| strict.contains(&index) && !layer.is_official).collect();
+    let lessons = layers.iter().position(|layer| layer.name == Lesson::LAYER);
     let mut links = Vec::new();
     let shared =
         layers.into_iter().enumerate().map(|(index, layer)| merger.add_layer(layer, index, &mut links)).collect();
@@ -47,7 +48,10 @@ pub fn merge(base: Vec<Entry>, layers: Vec<Layer>, strict: std::ops::Range<usize
         let entry = &mut merger.entries[link.entry];
         match target {
             Some(id) if id == entry.id && link.is_from_merged => {}
-            Some(id) => if link.is_parent { &mut entry.parents } else { &mut entry.implies }.push(id),
+            Some(id) => {
+                entry.taught_parents += usize::from(link.is_from_merged && Some(link.layer) == lessons);
+                if link.is_parent { &mut entry.parents } else { &mut entry.implies }.push(id)
+            }
             None if link.target == ROOT_ID => {
                 entry.parents.extend((link.is_parent && !link.is_from_merged).then_some(link.target));
             }

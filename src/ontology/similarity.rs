@@ -35,6 +35,14 @@ impl Ontology {
             && self.lineage(skill).iter().all(|&group| self.has_interchangeable_members(group))
     }
 
+    /// Is it worth suggesting, and not asked for already through one of the `wanted` skills?
+    pub fn is_worth_adding(&self, skill: SkillId, wanted: &[SkillId]) -> bool {
+        let covers = |&known: &SkillId| {
+            self.is_within(skill, known) || self.is_within(known, skill) || self.implied(known).contains(&skill)
+        };
+        self.is_worth_suggesting(skill) && !wanted.iter().any(covers)
+    }
+
     /// Sharing a domain makes two skills no nearer: German does not stand in for Spanish, nor tact for rigour.
     pub fn has_interchangeable_members(&self, group: SkillId) -> bool {
         !matches!(self[group].id.as_str(), LANGUAGES_ID | "personal-skill" | super::graph::ROLES_ID)

@@ -54,8 +54,13 @@ impl Basis {
     pub fn new(ontology: &Ontology, first_taught: SkillId, pool_identity: i64) -> Self {
         // All that reading takes from a skill's place in the tree is its fields, and whether it is a role.
         let as_read = |skill: SkillId| {
-            let fields: Vec<_> = ontology.lineage(skill).iter().filter(|&&group| ontology.depth(group) == 1).collect();
-            digest((skill, &ontology[skill].names, ontology[skill].kind, ontology.is_role(skill), fields))
+            digest((
+                skill,
+                &ontology[skill].names,
+                ontology[skill].kind,
+                ontology.is_role(skill),
+                ontology.fields(skill),
+            ))
         };
         // A role's name changes what counts as a job title in anyone's resume.
         let general = ontology.skills().filter(|&skill| skill < first_taught || ontology.is_role(skill));

@@ -2,13 +2,33 @@
 
 use anyhow::Result;
 use rusqlite::params;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::database;
 use super::person::PersonKey;
 use super::store::{Pool, next_revision};
 use crate::lock;
 
+/// Recognises a whole record from one file, and tells nothing to whoever lacks either.
+pub(super) fn mark_of(origin: &str, digest: i64) -> i64 {
+    xxh3_64_with_seed(origin.as_bytes(), digest as u64) as i64
+}
+
 impl Pool {
+    /// So that importing the same files again, as a scheduled job does, does not bring these people back.
+    pub fn mark_expired(&self, keys: &[PersonKey]) -> Result<()> {
+        self.write(|transaction| {
+            let mut records = transaction
+                .prepare("SELECT origin, digest FROM records JOIN sources ON sources.key = source WHERE person = ?")?;
+            for key in keys {
+                for mark in records.query_map([key], |row| Ok(mark_of(row.get_ref(0)?.as_str()?, row.get(1)?)))? {
+                    transaction.prepare_cached("INSERT OR IGNORE INTO expired VALUES (?)")?.execute([mark?])?;
+                }
+            }
+            Ok(())
+        })
+    }
+
     /// SQLite overwrites the rows, but copies that it made while moving them stay until [`Pool::scrub`].
     pub fn erase(&self, keys: &[PersonKey]) -> Result<()> {
         self.write(|transaction| {

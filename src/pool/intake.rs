@@ -7,6 +7,8 @@ use rusqlite::{OptionalExtension, Transaction, params};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::block::VACANT;
+use super::erasure::mark_of;
 use super::person::PersonKey;
 use super::store::{Pool, name_key};
 use crate::documents::sources::{file_name, stem};
@@ -24,6 +26,8 @@ pub enum Outcome {
     Qualified(String),
     Updated,
     Unchanged,
+    /// The same record from the same file was erased at the end of its retention period, and stays out.
+    Expired,
     /// It describes the person with this id, who came from another file or an earlier row.
     Merged(String),
 }
@@ -129,9 +133,15 @@ impl Identity {
             || (shares_id && (self.digest == other.digest || (name == Some(true) && email.is_none())))
     }
 
-    fn is_someone_else(&self, other: &Self) -> bool {
-        let has_other_email = self.email.is_some() && other.email.is_some() && self.email != other.email;
-        self.shares_name(other).map_or(has_other_email, |shares| !shares)
+    /// An id says more than a file's name: whoever has it may have married, so one shared name or address is enough.
+    fn is_someone_else(&self, other: &Self, is_document: bool) -> bool {
+        let shares_email = self.email.as_ref().zip(other.email.as_ref()).map(|(own, other)| own == other);
+        if is_document {
+            return self.shares_name(other).or(shares_email) == Some(false);
+        }
+        let shares_no_word =
+            |(own, other): (&str, &str)| own.split(' ').all(|part| other.split(' ').all(|word| word != part));
+        shares_email != Some(true) && self.name.as_deref().zip(other.name.as_deref()).is_some_and(shares_no_word)
     }
 }
 
@@ -157,15 +167,20 @@ struct Intake<'a> {
 
 impl Intake<'_> {
     fn take(&mut self, arrival: &Arrival) -> Result<(PersonKey, Outcome)> {
+        let mut expired = self.transaction.prepare_cached("SELECT 1 FROM expired WHERE mark = ?")?;
+        if expired.exists([mark_of(&arrival.origin, arrival.identity.digest)])? {
+            return Ok((VACANT, Outcome::Expired));
+        }
         let source = self.source(&arrival.origin)?;
         let earlier = self.known("source = ?1 AND own_key = ?2", params![source, arrival.own_key])?.pop();
         match earlier {
             Some(earlier) if earlier.identity.digest == arrival.identity.digest => {
                 return Ok((earlier.person, Outcome::Unchanged));
             }
-            // "cv.pdf" was saved over with another person's. The first stays, detached from the file.
-            Some(earlier) if arrival.is_document && earlier.identity.is_someone_else(&arrival.identity) => {
-                self.transaction.execute("UPDATE records SET own_key = key WHERE key = ?", [earlier.record])?;
+            // "cv.pdf" or the row with the id 1 is now another person's. The first stays, detached from the file.
+            Some(earlier) if earlier.identity.is_someone_else(&arrival.identity, arrival.is_document) => {
+                self.transaction
+                    .execute("UPDATE records SET own_key = char(10) || key WHERE key = ?", [earlier.record])?;
             }
             Some(earlier) => {
                 self.transaction.prepare_cached("DELETE FROM records WHERE key = ?")?.execute([earlier.record])?;

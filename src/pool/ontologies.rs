@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 use rusqlite::Transaction;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::store::{FILE, Pool};
 use crate::ontology::Lesson;
@@ -26,16 +25,9 @@ impl Pool {
         })
     }
 
-    /// Stands for the imported ontologies, without parsing them.
-    pub fn ontologies_digest(&self) -> Result<u64> {
-        let connection = self.connection();
-        let mut digest = connection.query_row("SELECT uses_built_in FROM state", [], |row| row.get(0))?;
-        let mut query = connection.prepare("SELECT layer FROM ontologies ORDER BY key")?;
-        let mut layers = query.query([])?;
-        while let Some(layer) = layers.next()? {
-            digest = xxh3_64_with_seed(layer.get_ref(0)?.as_bytes()?, digest);
-        }
-        Ok(digest)
+    /// Drawn anew with each change to the imported ontologies, so that it tells them apart even across a restore.
+    pub fn imports_stamp(&self) -> Result<i64> {
+        Ok(self.connection().query_row("SELECT imports_stamp FROM state", [], |row| row.get(0))?)
     }
 
     pub fn lessons(&self) -> Result<Vec<Lesson>> {
@@ -62,7 +54,7 @@ impl Pool {
                     [&layer.name, &serde_json::to_string(layer)?],
                 )?;
             }
-            Ok(transaction.execute("UPDATE state SET uses_built_in = ?", [uses_built_in])?)
+            Ok(transaction.execute("UPDATE state SET uses_built_in = ?, imports_stamp = random()", [uses_built_in])?)
         })
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::person::Person;
-use crate::documents::dates::{Date, End};
+use crate::documents::dates::{Date, End, Today};
 use crate::documents::sections::{self, Topic};
 use crate::documents::{Gazetteer, jobs};
 use crate::skills::Vocabulary;
@@ -45,7 +45,7 @@ impl Period {
     const ONGOING: u16 = u16::MAX;
 
     /// The months that the periods cover up to `today`, overlaps counted once. `None` if no period is known.
-    pub fn total(periods: impl Iterator<Item = Period>, today: Date) -> Option<u16> {
+    pub fn total(periods: impl Iterator<Item = Period>, today: Today) -> Option<u16> {
         let mut periods: Vec<Period> = periods.filter(|period| *period != Self::UNKNOWN).collect();
         periods.sort_unstable();
         let (mut months, mut covered_until) = (0, 0);
@@ -141,6 +141,10 @@ impl Gazetteer for Vocabulary {
         (0..written.len()).any(|at| {
             self.lexicon.longest(&written[at..], |hit| !hit.spelling.ambiguous || hit.spelling.is_role).is_some()
         })
+    }
+
+    fn knows(&self, word: &Word) -> bool {
+        self.lexicon.knows(word)
     }
 
     fn names_a_role(&self, text: &str) -> bool {

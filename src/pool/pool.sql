@@ -3,9 +3,10 @@ CREATE TABLE state (
     identity INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     ontology_revision INTEGER NOT NULL,
-    uses_built_in INTEGER NOT NULL
+    uses_built_in INTEGER NOT NULL,
+    imports_stamp INTEGER NOT NULL
 );
-INSERT INTO state VALUES (random(), 0, 0, 1);
+INSERT INTO state VALUES (random(), 0, 0, 1, 0);
 
 CREATE TABLE people (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -19,6 +20,9 @@ CREATE INDEX people_by_revision ON people (revision);
 -- An erasure is swept once every store has been rewritten after it.
 CREATE TABLE erased (key INTEGER PRIMARY KEY, revision INTEGER NOT NULL, is_swept INTEGER NOT NULL);
 CREATE INDEX erased_unswept ON erased (revision) WHERE NOT is_swept;
+
+-- A digest of each record that was erased by age.
+CREATE TABLE expired (mark INTEGER PRIMARY KEY);
 
 CREATE TABLE sources (key INTEGER PRIMARY KEY, origin TEXT NOT NULL UNIQUE);
 

@@ -13,6 +13,7 @@ use super::mix::Mix;
 use super::query::{Criterion, Filter, Query, Target};
 use super::related::related_words;
 use super::sources::{Basis, Ramp, Source};
+use crate::documents::dates::Today;
 use crate::lock;
 use crate::pool::{BLOCK, Block, Holders};
 
@@ -30,8 +31,8 @@ pub struct Column {
 pub(super) enum Key {
     /// With the digest of the offer that it came from, if any.
     Score(Target, Option<u64>),
-    /// With the month, since years of experience grow.
-    Verdict(Filter, u16),
+    /// With the day, since years of experience grow.
+    Verdict(Filter, Today),
 }
 
 pub(super) struct Cache(Mutex<LruCache<Key, Arc<Column>>>);

@@ -3,17 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::documents::cells;
-use crate::documents::dates::{Date, month_named};
-use crate::text::{WordSet, fold, words};
+use crate::documents::dates::{Date, Today, month_named};
+use crate::text::{Word, WordSet, fold, words};
 
 static AT_ONCE: WordSet =
     WordSet::new("immediate immediately now asap none immediat immediatement maintenant suite aucun");
+
+static RATES: WordSet =
+    WordSet::new("day daily pd d hour hourly ph hr h week weekly month monthly pcm jour j tjm heure mois");
+/// For a year, in hundredths.
+const LEAST_SALARY: i64 = 15_000 * 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {
     /// The cell has all the words of one of these.
     Has(Vec<String>),
+    /// It has the words of none of these.
+    Lacks(Vec<String>),
     Is(bool),
     /// In hundredths.
     AtMost(i64),
@@ -25,18 +32,23 @@ pub enum Test {
 
 impl Test {
     /// `None` where the cell does not say.
-    pub fn holds(&self, cell: &str, today: Date) -> Option<bool> {
-        let hundredths = || cells::amount(cell).map(|amount| (amount * 100.0).round() as i64);
+    pub fn holds(&self, cell: &str, today: Today) -> Option<bool> {
+        let hundredths = |bound: i64| {
+            let amount = (cells::amount(cell)? * 100.0).round() as i64;
+            // "550/day" is neither under nor over a salary of 55k.
+            (bound < LEAST_SALARY || amount >= LEAST_SALARY || !RATES.has_any(&words(cell))).then_some(amount)
+        };
+        let has_one = |values: &[String]| {
+            let written = words(cell);
+            let is_written = |wanted: &Word| written.iter().any(|word| word.singular == wanted.singular);
+            values.iter().any(|value| words(value).iter().all(is_written))
+        };
         match self {
-            Self::Has(values) => {
-                let written = words(cell);
-                Some(values.iter().any(|value| {
-                    words(value).iter().all(|wanted| written.iter().any(|word| word.singular == wanted.singular))
-                }))
-            }
+            Self::Has(values) => Some(has_one(values)),
+            Self::Lacks(values) => Some(!has_one(values)),
             Self::Is(wanted) => Some(cells::yes_or_no(cell)? == *wanted),
-            Self::AtMost(most) => Some(hundredths()? <= *most),
-            Self::AtLeast(least) => Some(hundredths()? >= *least),
+            Self::AtMost(most) => Some(hundredths(*most)? <= *most),
+            Self::AtLeast(least) => Some(hundredths(*least)? >= *least),
             Self::NoticeDays(most) => Some(days(cell)? <= *most),
             Self::By(month) => {
                 if let Some(days) = days(cell) {

@@ -23,12 +23,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use explain::{Explanation, Found, Match, Relation};
 pub use filters::{NO, UNKNOWN, YES};
 pub use query::{
-    Aggregate, Criterion, FULL_WEIGHT, Filter, ListId, MOST_CRITERIA, Query, Selection, Target, USUAL_WEIGHT,
+    Aggregate, Area, Criterion, FULL_WEIGHT, Filter, ListId, MOST_CRITERIA, Query, Selection, Target, USUAL_WEIGHT,
 };
 pub use scan::{Ranked, Ranking};
 pub use sources::{Basis, HAS_IT, Scoring};
 
-use crate::documents::dates::Date;
+use crate::documents::dates::Today;
 use crate::ontology::{Lesson, SkillId};
 use crate::pool::{PersonKey, Roster, Survey};
 use crate::skills::Vocabulary;
@@ -104,7 +104,7 @@ impl Ranker {
     }
 
     /// The first `count` people. Nobody who scores 0 is among them.
-    pub fn rank(&self, query: &Query, count: usize, today: Date) -> Result<Ranking> {
+    pub fn rank(&self, query: &Query, count: usize, today: Today) -> Result<Ranking> {
         let columns = self.columns(query)?;
         let verdicts: Vec<_> =
             query.all_filters().iter().map(|filter| self.verdicts(filter, today)).collect::<Result<_>>()?;
@@ -119,7 +119,7 @@ impl Ranker {
     }
 
     /// Everyone who passes the filters, with those who score 0 last.
-    pub fn rank_everyone(&self, query: &Query, today: Date) -> Result<Vec<Ranked>> {
+    pub fn rank_everyone(&self, query: &Query, today: Today) -> Result<Vec<Ranked>> {
         let mut people = self.rank(query, usize::MAX, today)?.people;
         let mut verdicts = self.all_but(&query.hidden);
         for filter in query.all_filters() {
@@ -147,7 +147,7 @@ impl Ranker {
     }
 
     /// How many people have the thing itself.
-    pub fn count_having(&self, target: &Target, today: Date) -> Result<usize> {
+    pub fn count_having(&self, target: &Target, today: Today) -> Result<usize> {
         let verdicts = self.verdicts(&Filter::With(target.clone()), today)?;
         Ok(verdicts
             .bytes

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::fields::Test;
-use crate::ontology::{Ontology, SkillId};
+use crate::ontology::{Kind, Ontology, SkillId};
 use crate::pool::PersonKey;
 use crate::pool::phrases::Phrase;
 use crate::skills::Vocabulary;
@@ -85,10 +85,7 @@ pub enum Filter {
         months: u16,
         skill: Target,
     },
-    Place {
-        name: String,
-        kilometres: Option<u16>,
-    },
+    Place(Area),
     Field {
         column: String,
         test: Test,
@@ -97,6 +94,20 @@ pub enum Filter {
     NotFrom(String),
     /// The people of one uploaded file.
     Among(ListId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Area {
+    /// Any one of them will do.
+    pub places: Vec<String>,
+    pub kilometres: Option<u16>,
+    pub is_excluded: bool,
+}
+
+impl Filter {
+    pub fn years(years: f32, skill: Option<Target>) -> Self {
+        Self::Years { months: (years * 12.0).round() as u16, skill }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -126,6 +137,20 @@ impl Query {
 
     pub fn position(&self, target: &Target) -> Option<usize> {
         self.criteria.iter().position(|criterion| criterion.target.is_same(target))
+    }
+
+    /// The ontology's nodes for its criteria.
+    pub fn skills(&self, vocabulary: &Vocabulary) -> Vec<SkillId> {
+        let targets = self.criteria.iter().flat_map(|criterion| criterion.target.alternatives());
+        targets.filter_map(|target| target.skill(vocabulary)).collect()
+    }
+
+    /// The area that people must live in or, with `is_excluded`, outside of.
+    pub fn area(&self, is_excluded: bool) -> Option<&Area> {
+        self.filters.iter().find_map(|filter| match filter {
+            Filter::Place(area) if area.is_excluded == is_excluded => Some(area),
+            _ => None,
+        })
     }
 
     /// Removes one of [`Query::all_filters`].
@@ -163,7 +188,10 @@ impl Target {
     pub fn skill(&self, vocabulary: &Vocabulary) -> Option<SkillId> {
         match self {
             Self::Skill { id, label } => vocabulary.ontology.find(id).or_else(|| vocabulary.named(label)),
-            Self::Phrase(text) | Self::Role(text) => vocabulary.named(text),
+            Self::Phrase(text) => vocabulary.named(text),
+            Self::Role(title) => {
+                vocabulary.named(title).filter(|&skill| vocabulary.ontology[skill].kind != Kind::Product)
+            }
             Self::AnyOf(_) | Self::Screening(_) => None,
         }
     }

@@ -124,6 +124,7 @@ fn shown(text: &str, span: Range<usize>, words: &[Word]) -> String {
 pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
     const OPENING_BYTES: usize = 300;
     const LONGEST_TITLE_WORDS: usize = 6;
+    static PRONOUNS: WordSet = WordSet::new("we our you nous notre vous");
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
             r"(?i)\([^)]*\)|\bhf\b|\b[hfmwd] ?/ ?[hfmwd]( ?/ ?[dx])?\b|^\W*(job title|title|role|position|poste) ?:|[#*]|<[^>]*>|\b\d{3,}\b|\b(cdi|cdd)\b.*$|\sà\s.*$|\s(?-i:(in|at) [A-Z]{2}|in [A-Z]\w+( [A-Z]\w+)?, ?[A-Z]{2})\b.*$|^(urgent|immediate|hiring|wanted)( \w+)?( for|:)",
@@ -140,7 +141,10 @@ pub fn role_of(offer: &Offer, vocabulary: &Vocabulary) -> Option<String> {
     let opening = &offer.text[..offer.text.floor_char_boundary(OPENING_BYTES)];
     let first_line = || {
         let line = cleaned(opening.trim_start().lines().next()?);
-        (words(&line).len() <= LONGEST_TITLE_WORDS && vocabulary.names_a_role(&line)).then_some(line)
+        let written = words(&line);
+        // "Nous recherchons un développeur" is a sentence.
+        (written.len() <= LONGEST_TITLE_WORDS && !PRONOUNS.has_any(&written) && vocabulary.names_a_role(&line))
+            .then_some(line)
     };
     let first_named = || {
         let mention = vocabulary.roles_in(opening, &words(opening)).into_iter().next()?;

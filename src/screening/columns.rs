@@ -61,7 +61,7 @@ fn levels<'a>(cells: impl Iterator<Item = &'a str>) -> BTreeMap<String, (&'a str
 }
 
 /// The columns that could be an outcome, each with its values.
-pub fn two_valued_columns(table: &Table) -> Vec<(&str, Vec<&str>)> {
+pub fn possible_outcomes(table: &Table) -> Vec<(&str, Vec<&str>)> {
     let values = |column| {
         levels(table.rows.iter().map(|row| row.cell(column))).into_values().map(|(value, _)| value).collect::<Vec<_>>()
     };
@@ -87,7 +87,10 @@ pub fn usual_positive<'a>(values: &[&'a str]) -> Option<&'a str> {
 
 /// The rows that have an outcome, and whether each is the positive one.
 pub(super) fn outcomes<'a>(table: &'a Table, label: usize, positive: &str) -> Result<(Vec<&'a Row>, Vec<bool>)> {
-    let rows: Vec<&Row> = table.rows.iter().filter(|row| !is_blank(row.cell(label))).collect();
+    const UNDECIDED: [&str; 8] =
+        ["pending", "tbd", "undecided", "in progress", "in process", "on hold", "en cours", "en attente"];
+    let is_decided = |cell: &str| !is_blank(cell) && !UNDECIDED.contains(&level(cell).as_str());
+    let rows: Vec<&Row> = table.rows.iter().filter(|row| is_decided(row.cell(label))).collect();
     let outcomes: Vec<bool> = rows.iter().map(|row| level(row.cell(label)) == level(positive)).collect();
     let values = || {
         levels(rows.iter().map(|row| row.cell(label)))

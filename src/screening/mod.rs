@@ -19,11 +19,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use columns::{LeftOut, two_valued_columns, usual_positive};
+pub use columns::{LeftOut, possible_outcomes, usual_positive};
 pub use learners::Kind;
 pub use metrics::Metrics;
-pub use network::Network;
-pub use predict::Prediction;
+pub use predict::{Move, Prediction};
 
 use self::attributes::Attribute;
 use self::learners::{Calibration, Fitted};
@@ -63,7 +62,8 @@ pub struct Model {
     pub beats_baseline: bool,
     attributes: Vec<Attribute>,
     fitted: Fitted,
-    calibration: Calibration,
+    /// One for each kind.
+    calibrations: Vec<Calibration>,
 }
 
 /// A model with what its report is drawn from.
@@ -110,19 +110,8 @@ pub fn train(table: &Table, options: &Options) -> Result<Training> {
     let outcomes: Array1<f32> = outcomes.into_iter().map(f32::from).collect();
     let scores = cross_validate(&raw, &outcomes, options.seed);
     let calibrations: Vec<Calibration> = scores.iter().map(|scores| Calibration::fit(scores, &outcomes)).collect();
-    let held_out: Vec<Vec<f32>> = scores
-        .iter()
-        .zip(&calibrations)
-        .map(|(scores, calibration)| scores.iter().map(|&score| calibration.apply(score)).collect())
-        .collect();
-    let measure = |(index, kind): (usize, Kind)| {
-        let decisions = scores[index]
-            .iter()
-            .zip(&held_out[index])
-            .map(|(&score, &probability)| kind.recommends(score, probability));
-        (kind, Metrics::of(&held_out[index], decisions, &outcomes))
-    };
-    let comparison: Vec<(Kind, Metrics)> = Kind::ALL.into_iter().enumerate().map(measure).collect();
+    let measured = Kind::ALL.map(|kind| measure(kind, &scores[kind as usize], calibrations[kind as usize], &outcomes));
+    let (held_out, comparison): (Vec<Vec<f32>>, Vec<(Kind, Metrics)>) = measured.into_iter().unzip();
     // Squared error ranks models more steadily than accuracy does on a few hundred rows.
     let best = comparison[1..]
         .iter()
@@ -141,9 +130,22 @@ pub fn train(table: &Table, options: &Options) -> Result<Training> {
         comparison,
         attributes,
         fitted: Fitted::train(&raw, &outcomes, options.seed),
-        calibration: calibrations[kind as usize],
+        calibrations,
     };
     Ok(Training { model, inputs: raw, outcomes, held_out })
+}
+
+/// Each row's probability, and how well they and the recommendations agree with the outcomes.
+fn measure(
+    kind: Kind,
+    scores: &[f32],
+    calibration: Calibration,
+    outcomes: &Array1<f32>,
+) -> (Vec<f32>, (Kind, Metrics)) {
+    let probabilities: Vec<f32> = scores.iter().map(|&score| calibration.apply(score)).collect();
+    let decisions = scores.iter().zip(&probabilities).map(|(&score, &probability)| kind.recommends(score, probability));
+    let metrics = Metrics::of(&probabilities, decisions, outcomes);
+    (probabilities, (kind, metrics))
 }
 
 /// For each kind, each row's score from models that did not see it. Folds keep the outcomes' proportions.
@@ -193,7 +195,7 @@ impl Model {
         let model: Self = serde_json::from_slice(json).context(NOT_A_MODEL)?;
         ensure!(
             model.fitted.has_width(model.attributes.iter().map(Attribute::width).sum())
-                && model.comparison.len() == Kind::ALL.len(),
+                && [model.comparison.len(), model.calibrations.len()] == [Kind::ALL.len(); 2],
             NOT_A_MODEL
         );
         Ok(model)
@@ -215,21 +217,7 @@ impl Model {
             bail!(error);
         }
         let outcomes: Array1<f32> = outcomes.into_iter().map(f32::from).collect();
-        let measure = |kind: Kind| {
-            let scores = self.fitted.scores(kind, &raw);
-            let probabilities: Vec<f32> = scores
-                .iter()
-                .map(|&score| if kind == self.kind { self.calibration.apply(score) } else { score })
-                .collect();
-            (
-                kind,
-                Metrics::of(
-                    &probabilities,
-                    scores.iter().zip(&probabilities).map(|(&score, &probability)| kind.recommends(score, probability)),
-                    &outcomes,
-                ),
-            )
-        };
-        Ok(Kind::ALL.map(measure).into())
+        let scores = |kind| self.fitted.scores(kind, &raw).to_vec();
+        Ok(Kind::ALL.map(|kind| measure(kind, &scores(kind), self.calibrations[kind as usize], &outcomes).1).into())
     }
 }

@@ -1,7 +1,7 @@
 //! Tells Go, React and Excel from go, react and excel.
 
 use super::extract::{CONJUNCTIONS, Sighting};
-use crate::ontology::{Kind, Ontology, SkillId};
+use crate::ontology::{Kind, Ontology};
 use crate::text::{Case, Gap, Language, Word, WordSet};
 
 /// How many words away a sure skill of the same field still vouches for a doubtful one.
@@ -159,6 +159,6 @@ impl Context<'_> {
     }
 
     fn share_a_field(&self, one: &Sighting, other: &Sighting) -> bool {
-        self.ontology.lowest_common_ancestor(one.hit.spelling.skill, other.hit.spelling.skill) != SkillId::ROOT
+        self.ontology.share_a_field(one.hit.spelling.skill, other.hit.spelling.skill)
     }
 }

@@ -52,6 +52,11 @@ pub fn quote(text: &str, span: std::ops::Range<usize>) -> String {
     format!("{}{}{}", ellipsis(start > line_start), one_line(&text[start..end], 200), ellipsis(end < line_end))
 }
 
+/// A number to print, without the digits that widening it would add.
+pub fn rounded(value: f32, places: i32) -> f64 {
+    (f64::from(value) * 10_f64.powi(places)).round() / 10_f64.powi(places)
+}
+
 /// Text made safe to place between tags in HTML, SVG or a Slack message.
 pub fn escape_markup(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

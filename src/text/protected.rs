@@ -25,7 +25,8 @@ pub fn is_protected(word: &Word) -> bool {
 
 /// Does the word at `at` state a trait, as "French" does in "Nationality: French" and in "French citizen"?
 pub fn states_a_trait(words: &[Word], at: usize) -> bool {
-    static FOLLOWERS: WordSet = WordSet::new("citizen citizenship national nationality origin descent passport");
+    static FOLLOWERS: WordSet =
+        WordSet::new("citizen citizens citizenship national nationals nationality origin descent passport passports");
     let follows_a_label = (at.saturating_sub(3)..at).any(|label| {
         LABELS.has(&words[label])
             && words[label + 1..=at].iter().skip(1).all(|word| word.gap <= Gap::Slash)
@@ -39,11 +40,15 @@ pub fn is_protected_column(name: &str) -> bool {
     static COLUMNS: WordSet = WordSet::new(
         "genre civilite salutation birthdate birthyear birthplace dateofbirth yob ages ethnie caste colour skin veteran \
          orientation sexual sexuelle children kids enfants dependents dependants health sante medical photo union syndicat \
-         political faith geschlecht alter edad sexo eta sesso",
+         political faith grossesse native maternelle geschlecht alter edad sexo eta sesso",
     );
     // "MS" and "HS" in a column's name are degrees, and "he" or "her" no trait.
     let is_short_title = |word: &Word| word.span().len() <= 3 && !LABELS.has(word);
-    super::words(&super::spaced(name))
-        .iter()
-        .any(|word| (TRAITS.has(word) && !is_short_title(word)) || LABELS.has(word) || COLUMNS.has(word))
+    static TWO_SENSES: WordSet = WordSet::new("health sante medical black white union native");
+    static OF_A_TRADE: WordSet =
+        WordSet::new("safety securite belt box billing coding device devices sales cloud react");
+    let written = super::words(&super::spaced(name));
+    // "Health and safety training" and "Black belt" are qualifications.
+    let mut traits = written.iter().filter(|word| !(TWO_SENSES.has(word) && OF_A_TRADE.has_any(&written)));
+    traits.any(|word| (TRAITS.has(word) && !is_short_title(word)) || LABELS.has(word) || COLUMNS.has(word))
 }

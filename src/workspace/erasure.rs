@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 
 use super::{Workspace, now};
+use crate::documents::Resume;
 use crate::pool::PersonKey;
 
 const DAY: i64 = 24 * 60 * 60;
@@ -27,7 +28,7 @@ impl Workspace {
         let mut traces = Vec::new();
         for person in keys.iter().filter_map(|&key| self.pool.person(key).transpose()) {
             let resume = person?.resume;
-            traces.extend([resume.name, resume.email].into_iter().flatten());
+            traces.extend(traces_of(&resume));
         }
         // The pool goes last: until it does, running the command again finds the person again.
         self.journal.erase(keys, &traces)?;
@@ -67,8 +68,34 @@ impl Workspace {
         let Some(days) = self.settings.retention_days else { return Ok(0) };
         let expired = self.pool.imported_before(now() - i64::from(days) * DAY)?;
         if !expired.is_empty() {
+            self.pool.mark_expired(&expired)?;
             self.forget(&expired)?;
         }
         Ok(expired.len())
     }
+}
+
+/// Patterns for the ways in which a colleague may have written the person's name, address and number.
+fn traces_of(resume: &Resume) -> Vec<String> {
+    const SHORTEST: usize = 4;
+    let mut parts: Vec<String> = resume
+        .name
+        .iter()
+        .flat_map(|name| name.split([' ', ',']))
+        .filter(|part| !part.is_empty())
+        .map(regex::escape)
+        .collect();
+    let mut traces = Vec::new();
+    // Each turn puts another part first, as in "Lovelace, Ada".
+    for _ in 0..parts.len().min(6) {
+        traces.push(parts.join(r"[\s,]+"));
+        parts.rotate_right(1);
+    }
+    // The last nine digits are the same with and without a country code.
+    let digits: Vec<String> =
+        resume.phone.iter().flat_map(|phone| phone.matches(|c: char| c.is_ascii_digit())).map(str::to_owned).collect();
+    traces.extend(digits.last_chunk::<9>().map(|last| format!("[0-9]{{0,5}}{}", last.join("[ .()-]{0,2}"))));
+    traces.extend(resume.email.as_deref().map(regex::escape));
+    traces.retain(|trace| trace.len() >= SHORTEST);
+    traces
 }

@@ -30,6 +30,8 @@ pub struct Summary {
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
+    /// Unchanged records of people who were erased at the end of their retention period.
+    pub expired: usize,
     /// Records of someone already known from another file or row.
     pub merged: Vec<Named>,
     /// New people whose id was taken, with the one that they got.
@@ -143,13 +145,14 @@ impl Workspace {
                 }
             }
             for (location, (key, outcome)) in locations.into_iter().zip(self.pool.take_in(&arrivals, now())?) {
-                summary.arrivals.push((location.line, key));
+                summary.arrivals.extend((outcome != Outcome::Expired).then_some((location.line, key)));
                 summary.added += usize::from(matches!(outcome, Outcome::Added | Outcome::Qualified(_)));
                 match outcome {
                     Outcome::Added => {}
                     Outcome::Qualified(id) => summary.qualified.push(Named { location, id }),
                     Outcome::Updated => summary.updated += 1,
                     Outcome::Unchanged => summary.unchanged += 1,
+                    Outcome::Expired => summary.expired += 1,
                     Outcome::Merged(id) => summary.merged.push(Named { location, id }),
                 }
             }

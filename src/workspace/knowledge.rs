@@ -28,7 +28,7 @@ impl Knowledge {
     /// With ESCO, building the ontology would be most of the time that a command takes, so it is kept.
     pub fn load(workspace: &Workspace, revisions: Revisions) -> Result<Self> {
         let (pool, lessons) = (&workspace.pool, workspace.pool.lessons()?);
-        let sources = (crate::BUILD_DIGEST, revisions.identity, pool.ontologies_digest()?, Lesson::layer(&lessons));
+        let sources = (crate::BUILD_DIGEST, revisions.identity, pool.imports_stamp()?, Lesson::layer(&lessons));
         let key = xxh3_64(&postcard::to_stdvec(&sources)?);
         let [kept, kept_centres] =
             ["ontology.cache", "centres.cache"].map(|name| Derived { path: workspace.path(name), key });

@@ -2,6 +2,7 @@
 
 mod backup;
 mod erasure;
+pub mod faults;
 pub mod import;
 pub mod journal;
 mod knowledge;
@@ -17,7 +18,7 @@ pub use ontologies::OntologySummary;
 
 use self::journal::Journal;
 use self::knowledge::Knowledge;
-use crate::documents::dates::Date;
+use crate::documents::dates::Today;
 use crate::documents::worker::Workers;
 use crate::lock;
 use crate::pool::{Index, Pool, Revisions, Roster, Stamp, Survey};
@@ -165,7 +166,6 @@ pub fn now() -> i64 {
     jiff::Timestamp::now().as_second()
 }
 
-pub fn today() -> Date {
-    let now = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC);
-    Date { year: now.year() as u16, month: Some(now.month() as u8) }
+pub fn today() -> Today {
+    Today(jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC).date())
 }

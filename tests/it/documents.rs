@@ -100,6 +100,11 @@ fn hidden_text_is_flagged_and_not_scored_but_white_on_dark_counts() {
                 r#"<text:p>Wrote services in Python.<text:span text:style-name="white">Kubernetes</text:span></text:p>"#,
             ),
         ),
+        (
+            "tiny.html",
+            "<p>Wrote services in Python.</p><p style=\"margin:0; font-size:1px\">Kubernetes</p><p hidden>Helm</p>"
+                .into(),
+        ),
         ("hidden.html", "<p>Wrote services in Python.</p><p style='color:#fff'>Kubernetes</p>".into()),
         (
             "hidden.rtf",
@@ -188,4 +193,21 @@ fn a_parser_that_runs_too_long_is_stopped_and_the_import_goes_on() {
     let summary = home.run(&["import", "slow.odt", "then.jsonl", "--json"], "").json();
     assert_eq!(each(&summary["failed"], "error"), ["reading it took more than 0 seconds"]);
     assert_eq!(summary["added"], 1);
+}
+
+#[test]
+fn a_surname_that_is_a_trade_or_a_language_is_a_name_and_no_skill() {
+    let resume = |top: &str| {
+        format!("{top}\nBordeaux | contact@example.org\nExperience\nWrote services in Python.").into_bytes()
+    };
+    let readings =
+        extract(&[("a.txt", resume("Tom French")), ("b.txt", resume("Paul Baker")), ("c.txt", resume("Head Baker"))]);
+    assert_eq!(each(&json!(readings), "name"), ["Tom French", "Paul Baker", "null"]);
+    assert_eq!(skills(&readings[0]), ["Python"]);
+}
+
+#[test]
+fn rtf_in_a_double_byte_code_page_is_decoded() {
+    let readings = extract(&[("a.rtf", br"{\rtf1\ansi\ansicpg932 Python \'93\'8c\'8b\'9e}".to_vec())]);
+    assert_eq!(readings[0]["text"].as_str().unwrap().trim(), "Python 東京");
 }

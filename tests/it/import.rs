@@ -164,3 +164,14 @@ fn a_list_of_json_resumes_gives_one_person_each_in_any_order() {
     home.write("all.json", json!([resume("Cleo"), resume("Bo"), resume("Ada")]).to_string());
     assert_eq!(home.ok(&["import", "all.json"]).json()["people"], 3);
 }
+
+#[test]
+fn an_id_that_the_next_export_gives_to_someone_else_overwrites_nobody() {
+    let home = Home::new();
+    for rows in ["1,Ansel Brightwater\n2,Ada Quill", "1,Corwin Ashgrove\n2,Ada Lindgren"] {
+        home.write("week.csv", format!("Id,Name\n{rows}\n"));
+        home.ok(&["import", "week.csv"]);
+    }
+    let people = json!(home.ok(&["pool", "list"]).lines());
+    assert_eq!(each(&people, "name"), ["Ansel Brightwater", "Ada Lindgren", "Corwin Ashgrove"]);
+}

@@ -42,6 +42,7 @@ fn a_new_skill_has_only_those_read_again_who_may_have_written_it() {
     let home = home();
     let workspace = home.workspace();
     workspace.teach(&kind_of("Zorblax", "front-end framework")).unwrap();
+    workspace.teach(&kind_of("Angular", "payroll")).unwrap();
     let ranker = workspace.ranker().unwrap();
     assert_eq!(ranker.roster.holders(ranker.vocabulary.named("Zorblax").unwrap()), 6);
     // Each person who is read again leaves a vacant position.

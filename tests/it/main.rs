@@ -16,6 +16,7 @@ mod ontology;
 mod pool;
 mod ranking;
 mod related;
+mod requests;
 mod screening;
 #[cfg(feature = "slack")]
 mod slack;

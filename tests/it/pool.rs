@@ -43,7 +43,7 @@ fn forgetting_leaves_no_trace_in_any_file() {
         "find Angular",
         "why isn't Quenby Thistlewood listed?",
         "note on Quenby: plays xylophones",
-        "note on #1: worked with Quenby Thistlewood",
+        "note on #1: worked with Quenby Thistlewood, filed as Thistlewood, Quenby",
         "shortlist Quenby",
         "export as csv",
     ]);
@@ -74,6 +74,7 @@ fn people_past_the_retention_period_are_erased() {
         .unwrap();
     home.write("settings.toml", "retention_days = 30");
     home.chat(&["find Angular"]);
+    assert_eq!(home.ok(&["import", "in"]).json()["expired"], 2);
     assert_no_trace(&home);
     assert_eq!(home.ok(&["pool", "list"]).lines().len(), 6);
 }

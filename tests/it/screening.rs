@@ -66,7 +66,7 @@ fn training_is_safe_repeatable_and_beats_the_baseline() {
     let rates = json!(home.ok(&["audit", "groups.csv", "--model", "model.json", "--table", "later.csv"]).lines());
     assert_eq!(
         (each(&rates, "group"), each(&rates, "people")),
-        (vec!["f".into(), "m".into()], vec!["100".into(), "100".into()])
+        (vec!["female".into(), "male".into()], vec!["100".into(), "100".into()])
     );
     assert!(each(&rates, "impact_ratio").contains(&"1.0".into()));
 }

@@ -26,6 +26,8 @@ use crate::dialogue::note;
 use crate::dialogue::wording::sentence;
 
 const LONG_POLL: Duration = Duration::from_secs(30);
+/// While some room is still to be read again.
+const SHORT_POLL: Duration = Duration::from_millis(500);
 /// A message's key may arrive a moment after the message.
 const KEY_PATIENCE: Duration = Duration::from_secs(5);
 const MOST_MISSED_EVENTS: usize = 20_000;
@@ -39,20 +41,15 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
     let first_start = format!("matrix started {}", hub.platform.own_id());
     let mut follower = Follower { hub: &hub, undecrypted: HashMap::new() };
     let mut answering = BTreeSet::<OwnedRoomId>::new();
-    let mut behind: Option<BTreeSet<OwnedRoomId>> = None;
+    let mut behind: BTreeSet<OwnedRoomId> =
+        client.joined_rooms().iter().map(|room| room.room_id().to_owned()).collect();
+    let mut wait = Duration::ZERO;
     loop {
-        let wait = if behind.as_ref().is_some_and(BTreeSet::is_empty) {
-            LONG_POLL
-        } else {
-            Duration::from_millis(if behind.is_some() { 500 } else { 0 })
-        };
         let attempt =
             || async { sync(client, wait).await.inspect_err(|_| hub.metrics.set_connected(Matrix::NAME, false)) };
         let response = persist("syncing with Matrix", attempt)
             .await
             .context("Matrix has ended the bot's session; start it again to log in")?;
-        let rooms =
-            behind.get_or_insert_with(|| client.joined_rooms().iter().map(|room| room.room_id().to_owned()).collect());
         if journal.cursor(&first_start)?.is_none() {
             // What was said before the bot first ran was not said to it.
             for room in client.joined_rooms() {
@@ -65,7 +62,7 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
             journal.set_cursor(&first_start, "")?;
         }
         hub.metrics.set_connected(Matrix::NAME, true);
-        rooms.extend(
+        behind.extend(
             response
                 .rooms
                 .joined
@@ -82,7 +79,7 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
             // On a task of its own, since joining through a slow server would hold up every other room.
             tokio::spawn(answer_invitation(hub.clone(), room));
         }
-        for room in rooms.iter().filter_map(|id| client.get_room(id)) {
+        for room in behind.iter().filter_map(|id| client.get_room(id)) {
             match follower.catch_up(&room, &response.next_batch).await {
                 Ok(true) => continue,
                 Ok(false) => {}
@@ -94,7 +91,8 @@ pub(super) async fn listen(hub: Arc<Hub<Matrix>>) -> Result<()> {
             }
             unfinished.insert(room.room_id().to_owned());
         }
-        *rooms = unfinished;
+        behind = unfinished;
+        wait = if behind.is_empty() { LONG_POLL } else { SHORT_POLL };
     }
 }
 

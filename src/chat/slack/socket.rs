@@ -56,10 +56,12 @@ async fn on_hello<E>(_: E, _: Client, state: SlackClientEventsUserState) {
 async fn take(payload: impl Serialize, state: &SlackClientEventsUserState) -> UserCallbackResult<Option<String>> {
     let (payload, hub) = (serde_json::to_value(payload)?, hub_of(state).await);
     hub.metrics.set_connected(Slack::NAME, true);
-    Ok(hub
-        .take(&payload)
-        .await
-        .inspect_err(|error| tracing::error!("a message cannot be stored, so Slack will send it again: {error:#}"))?)
+    Ok(hub.take(&payload).await.inspect_err(|error| {
+        tracing::error!(
+            "a message cannot be stored, so Slack will send it again: {}",
+            crate::workspace::faults::describe(error)
+        )
+    })?)
 }
 
 async fn on_event<E: Serialize>(event: E, _: Client, state: SlackClientEventsUserState) -> UserCallbackResult<()> {

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::conditions::joins_a_range;
 use super::numbers::Form;
+use super::people::exception_in;
 use super::tokens::{Class, Token};
 use crate::ranking::Target;
 use crate::skills::model::student::Student;
@@ -109,12 +111,17 @@ pub(super) fn see(tokens: &[Token], student: &Student) -> Vec<Seen> {
     tokens.iter().map(see).collect()
 }
 
+/// Neither "between 45k and 60k" nor "everyone except 2" may be cut.
+fn is_within_a_request(tokens: &[Token], at: usize) -> bool {
+    joins_a_range(tokens, at) || exception_in(tokens) == Some(at)
+}
+
 impl Lattice {
     /// `also` adds cuts, as training does for those that its examples mark.
     pub fn new(tokens: &[Token], seen: &[Seen], also: &[usize]) -> Self {
         // The likeliest cuts come first: after a pause, at a conjunction, then after a skill or a number.
         let likelihood = |at: usize| match (&tokens[at - 1], &tokens[at]) {
-            (_, next) if next.is_pause() => None,
+            (_, next) if next.is_pause() || is_within_a_request(tokens, at) => None,
             (last, _) if last.is_pause() => Some(0),
             (last, _) if last.is(":") && seen[..at].iter().all(|token| !token.is_slot) => Some(0),
             (last, next) if next.is(CONJUNCTIONS) || (next.is("+ - /") && last.class != Class::Sign) => Some(1),

@@ -4,21 +4,31 @@
 //! requests and gives each an intent, with a probability. A grammar then fills in each request's arguments.
 
 mod conditions;
+mod corrections;
 mod examples;
 mod features;
 mod intent;
+mod lessons;
 mod lexis;
+mod lift;
 mod model;
+mod notes;
 mod numbers;
+mod offers;
+mod people;
+mod places;
 mod plain;
+mod polarity;
 mod requests;
 mod search;
 mod slots;
 mod tokens;
 mod training;
+mod years;
 
 use anyhow::Result;
 
+pub use offers::reads_like_an_offer;
 pub use training::train;
 
 use self::features::{Lattice, Seen, see};
@@ -27,18 +37,18 @@ use self::model::{Model, Reading};
 use self::slots::Request;
 use self::tokens::{Class, Scope, Token};
 use super::Desk;
-use super::action::{Action, Term, Typed};
-use crate::documents::Offer;
-use crate::documents::dates::Date;
+use super::action::{Action, Lift, Term, Typed};
+use crate::documents::dates::Today;
 use crate::pool::PersonKey;
 use crate::ranking::{Filter, Query, Ranker, Target};
-use crate::text::{Gap, Language, Word, WordSet, is_protected, one_line, states_a_trait, words};
+use crate::text::{Language, is_protected, one_line, words};
 
 /// Slack's own limit is 40,000 characters.
 pub const LONGEST_MESSAGE: usize = 100_000;
 /// A longer message is a pasted document or a conversation between colleagues.
 const MOST_REQUEST_WORDS: usize = 70;
-const FEWEST_OFFER_WORDS: usize = 28;
+/// Further on, a "note:" is part of a pasted text.
+const MOST_WORDS_BEFORE_A_NOTE: usize = 20;
 /// Below this probability a change is asked about rather than made.
 const SURE: f32 = 0.5;
 /// Below this a guess is not worth a question.
@@ -57,7 +67,7 @@ pub struct Context<'a> {
     /// How many choices the open question has.
     pub choices: usize,
     pub is_addressed: bool,
-    pub today: Date,
+    pub today: Today,
 }
 
 #[derive(Debug, Default)]
@@ -79,40 +89,48 @@ pub fn parse(message: &str, context: &Context<'_>) -> Result<Understood> {
     });
     let scope =
         Scope { vocabulary: &context.ranker.vocabulary, in_force: in_force.cloned().collect(), names: context.names };
-    let parser = Parser { text: &text, context, scope };
-    if let Some(understood) = parser.long_note()? {
-        return Ok(understood);
-    }
+    let parser = Parser { text: &text, tokens: &[], context, scope };
+    let notes = parser.notes()?.filter(|(start, _)| words(&text[..*start]).len() <= MOST_WORDS_BEFORE_A_NOTE);
     // An offer is often pasted as a quotation.
-    if let Some(understood) = parser.offer(message)? {
+    if notes.is_none()
+        && let Some(understood) = parser.offer(message)?
+    {
         return Ok(understood);
     }
-    if words(&text).len() > MOST_REQUEST_WORDS {
+    let (end, notes) = notes.unwrap_or((text.len(), Vec::new()));
+    if words(&text[..end]).len() > MOST_REQUEST_WORDS {
         return Ok(Understood::default());
     }
     let lexis = &Model::built_in().lexis;
-    let mut tokens = tokens::tokens(&text, &parser.scope, lexis);
+    let mut tokens = tokens::tokens(&text[..end], &parser.scope, lexis);
     tokens.truncate(3 * MOST_REQUEST_WORDS);
     let frenchness: f32 =
         tokens.iter().filter(|token| token.class == Class::Word).map(|token| lexis.frenchness(&token.text)).sum();
     let language = (frenchness.abs() > 2.5).then_some(if frenchness > 0.0 { Language::Fr } else { Language::En });
-    Ok(Understood { actions: parser.actions(&tokens)?, language })
+    let parser = Parser { tokens: &tokens, ..parser };
+    Ok(Understood { actions: [parser.actions()?, notes].concat(), language })
 }
 
 struct Parser<'a> {
     text: &'a str,
+    /// Those of the whole message, once it is known to hold requests.
+    tokens: &'a [Token],
     context: &'a Context<'a>,
     scope: Scope<'a>,
 }
 
 impl Parser<'_> {
-    fn actions(&self, tokens: &[Token]) -> Result<Vec<Action>> {
+    fn actions(&self) -> Result<Vec<Action>> {
+        let tokens = self.tokens;
         let content: Vec<&Token> = tokens.iter().filter(|token| token.class != Class::Sign).collect();
         if let Some(answer) = self.answer(tokens, &content) {
             return Ok(vec![answer]);
         }
         if tokens.is_empty() {
             return Ok(Vec::new());
+        }
+        if let asked @ [_, ..] = &self.request_for_notes(tokens)?[..] {
+            return Ok(asked.to_vec());
         }
         let seen = see(tokens, &self.scope.vocabulary.student);
         let as_search = || Request { parser: self, intent: Intent::Search, tokens, seen: &seen }.search();
@@ -136,7 +154,7 @@ impl Parser<'_> {
                     | Action::Require(_)
                     | Action::AnyOf(_)
                     | Action::Years(..)
-                    | Action::Location { .. }
+                    | Action::Location(_)
                     | Action::Clarify { .. }
             )
         };
@@ -148,8 +166,12 @@ impl Parser<'_> {
             return as_search();
         }
         let is_question = |actions: &[Action]| actions.iter().any(|action| matches!(action, Action::Clarify { .. }));
-        let is_sure =
-            probability >= SURE || (probability >= WORTH_ASKING && !best.iter().any(Action::changes_something));
+        // A request about someone unknown is refused as a whole, so it changes nothing either.
+        let names_a_stranger =
+            |actions: &[Action]| actions.iter().flat_map(Action::people).any(|who| who.people.is_empty());
+        let is_harmless =
+            !best.iter().any(Action::changes_something) || (names_a_stranger(&best) && self.context.is_addressed);
+        let is_sure = probability >= SURE || (probability >= WORTH_ASKING && is_harmless);
         if is_sure && !(best.is_empty() && self.context.is_addressed) {
             return Ok(if is_question(&best) && probability < SURE && !self.context.is_addressed {
                 Vec::new()
@@ -161,6 +183,11 @@ impl Parser<'_> {
             *probability >= WORTH_ASKING
                 && !actions.is_empty()
                 && !is_question(actions)
+                && !names_a_stranger(actions)
+                && !actions.iter().any(|action| {
+                    matches!(action, Action::Refuse | Action::MostYears)
+                        || *action == Action::Lift(Lift::Filters(Vec::new()))
+                })
                 && actions.iter().all(Action::can_wait)
         };
         let choices: Vec<Vec<Action>> =
@@ -190,14 +217,15 @@ impl Parser<'_> {
         let mut meanings: Vec<(Vec<Action>, f32)> = Vec::new();
         let mut total = 1.0;
         let by_model = || Model::built_in().readings(&Lattice::new(tokens, seen, &[]));
-        for Reading { parts, mut probability } in plain::reading(tokens).map_or_else(by_model, |plain| vec![plain]) {
+        for Reading { parts, mut probability } in
+            plain::reading(tokens, self.scope.vocabulary).map_or_else(by_model, |plain| vec![plain])
+        {
             if probability < NEGLIGIBLE * total && !meanings.is_empty() {
                 break;
             }
             let mut actions = Vec::new();
             let mut earlier = 0;
-            for (intent, span) in parts {
-                let intent = self.corrected(intent, &tokens[span.clone()]);
+            for (intent, span) in self.corrected(parts) {
                 let read = |span: std::ops::Range<usize>| {
                     Request { parser: self, intent, tokens: &tokens[span.clone()], seen: &seen[span] }.actions()
                 };
@@ -223,68 +251,11 @@ impl Parser<'_> {
         Ok(meanings)
     }
 
-    /// A country or its adjective is no language where the request is about nationality or the right to work.
-    fn corrected(&self, intent: Intent, tokens: &[Token]) -> Intent {
-        use Intent::{Add, Drop, Exclude, Field, Location, Raise, Refuse, Require};
-        let has = |list| tokens.iter().any(|token| token.is(list));
-        let written = words(&self.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end]);
-        let is_a_trait = |(at, word): (usize, &Word)| {
-            states_a_trait(&written, at)
-                && tokens.iter().any(|token| {
-                    token.skill().is_some() && token.span.start == tokens[0].span.start + word.span().start
-                })
-        };
-        match intent {
-            Add | Require | Location if has("right droit authorised authorized eligible") && has("work travailler") => {
-                Field
-            }
-            Add | Require | Raise | Drop | Exclude | Field if written.iter().enumerate().any(is_a_trait) => Refuse,
-            // "Nobody over 50k" is no age.
-            Refuse if has("k € $ £") && !written.iter().any(is_protected) => Field,
-            intent => intent,
-        }
-    }
-
-    /// "Note on #2: …" with too much after the colon to be read as requests, or to be told from an offer.
-    fn long_note(&self) -> Result<Option<Understood>> {
-        static NOTE: WordSet = WordSet::new("note notes");
-        let Some((opening, rest)) = self.text.split_once(':').filter(|(opening, _)| opening.len() < 60) else {
-            return Ok(None);
-        };
-        if !NOTE.has_any(&words(opening)) || words(self.text).len() < FEWEST_OFFER_WORDS {
-            return Ok(None);
-        }
-        let tokens = tokens::tokens(opening, &self.scope, &Model::built_in().lexis);
-        let seen = see(&tokens, &self.scope.vocabulary.student);
-        let people = Request { parser: self, intent: Intent::Note, tokens: &tokens, seen: &seen }.people()?;
-        let typed = self.text.len() - rest.trim_start().len()..self.text.len();
-        let actions: Vec<Action> = (people.into_iter().filter(|(_, who)| !who.people.is_empty()))
-            .map(|(_, who)| Action::Note(who, typed.clone()))
-            .collect();
-        Ok((!actions.is_empty()).then_some(Understood { actions, language: None }))
-    }
-
-    /// A search, if the message is a pasted job offer.
-    fn offer(&self, message: &str) -> Result<Option<Understood>> {
-        let written = words(message);
-        if written.len() < FEWEST_OFFER_WORDS {
-            return Ok(None);
-        }
-        let announcement =
-            message.split_once(':').filter(|(before, _)| before.len() < 40 && ANNOUNCEMENTS.has_any(&words(before)));
-        let is_short = written.len() <= MOST_REQUEST_WORDS;
-        let is_for_the_bot =
-            announcement.is_some() || (self.context.is_addressed && (!is_short || self.context.query.is_none()));
-        let is_a_list = written.iter().filter(|word| word.gap == Gap::List).count() * 3 > written.len();
-        if !(is_for_the_bot || reads_like_an_offer(&written)) || (is_short && is_a_list && !message.contains('\n')) {
-            return Ok(None);
-        }
-        let text = announcement.map_or(message, |(_, offer)| offer);
-        let query = self.context.ranker.query_of(&Offer { text: text.to_owned(), ..Offer::default() })?;
-        let language = Language::of(&written)
-            .filter(|language| *language == Language::Fr && self.context.query.is_none() && announcement.is_none());
-        Ok((is_for_the_bot || query.criteria.len() >= 3)
-            .then(|| Understood { actions: vec![Action::Search { query, unknown: Vec::new() }], language }))
+    /// The "nobody" before a clause that goes on with "or", and that the model cut off from it.
+    fn earlier_negation(&self, clause: &[Token]) -> Option<Token> {
+        let start = self.tokens.partition_point(|token| token.span.start < clause[0].span.start);
+        let (whole, at) = clause[0].is("or nor ou ni").then(|| polarity::clause_around(self.tokens, start))?;
+        whole[..at].iter().find(|token| polarity::is_negated(std::slice::from_ref(token))).cloned()
     }
 
     /// Typed words as a criterion: a skill by name or spelling, else words that some resume has, else the model's link.
@@ -308,18 +279,6 @@ impl Parser<'_> {
         })
     }
 }
-
-pub fn reads_like_an_offer(written: &[Word]) -> bool {
-    OFFER_WORDS.count_in(written) >= 3 + TALK_WORDS.count_in(written)
-}
-
-static ANNOUNCEMENTS: WordSet = WordSet::new("search recherche offer offre jd find cherche");
-static OFFER_WORDS: WordSet = WordSet::new(
-    "responsibilities requirements required qualifications experience skills seeking looking hiring position role candidate duties \
-     knowledge ability proficient proficiency degree years preferred benefits salary join apply missions mission profil poste \
-     competences recherche recherchons recrute recrutons maitrise maitrisez connaissance diplome cdi cdd vous votre",
-);
-static TALK_WORDS: WordSet = WordSet::new("he she him his yesterday lol haha drop weight shortlist hier lui mdr");
 
 /// Blanks quoted lines and code blocks, which never give commands. Every other byte keeps its place.
 fn without_quotations(message: &str) -> String {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::{Case, Word, fold};
+use crate::text::{Case, Gap, Word, fold};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Number {
@@ -29,6 +29,10 @@ const SPELLED: &str = "zero:0 one:1 two:2 three:3 four:4 five:5 six:6 seven:7 ei
 const ORDINALS: &str = "first:1 second:2 third:3 fourth:4 fifth:5 sixth:6 seventh:7 eighth:8 ninth:9 tenth:10 premier:1 premiere:1 \
     seconde:2 deuxieme:2 troisieme:3 quatrieme:4 cinquieme:5 sixieme:6 septieme:7 huitieme:8 neuvieme:9 dixieme:10";
 
+fn value_in(list: &str, word: &str) -> Option<f32> {
+    list.split(' ').find_map(|entry| entry.strip_prefix(word)?.strip_prefix(':')?.parse().ok())
+}
+
 /// The number at the start of the words, its place, and that of a unit written against it, as in "3yrs".
 pub(super) fn read(text: &str, words: &[Word]) -> Option<(Number, Range<usize>, Option<Range<usize>>)> {
     static DIGITS: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,8 +42,7 @@ pub(super) fn read(text: &str, words: &[Word]) -> Option<(Number, Range<usize>, 
     let first = words[0].span();
     if words[0].case != Case::Number {
         let folded = fold(&text[first.clone()]);
-        let look_up =
-            |list: &str| list.split(' ').find_map(|entry| entry.strip_prefix(&folded)?.strip_prefix(':')?.parse().ok());
+        let look_up = |list: &str| value_in(list, &folded);
         let last = ["last", "dernier", "derniere", "bottom"]
             .contains(&folded.as_str())
             .then_some(Number { value: 0.0, form: Form::Last });
@@ -47,7 +50,14 @@ pub(super) fn read(text: &str, words: &[Word]) -> Option<(Number, Range<usize>, 
             .map(|value| Number { value, form: Form::Spelled })
             .or(look_up(ORDINALS).map(|value| Number { value, form: Form::Ordinal }))
             .or(last)?;
-        return Some((number, first, None));
+        // "Twenty five" and "dix-sept" are one number.
+        let units =
+            words.get(1).filter(|next| next.gap <= Gap::Space && number.value >= 10.0 && number.value % 10.0 == 0.0);
+        let units = units.and_then(|next| Some((next, value_in(SPELLED, &fold(next.text(text)))?)));
+        return Some(match units.filter(|(_, units)| (1.0..10.0).contains(units) && number.form == Form::Spelled) {
+            Some((next, units)) => (Number { value: number.value + units, ..number }, words[0].through(next), None),
+            None => (number, first, None),
+        });
     }
     // "1,5" is two candidates, unless a unit follows.
     static DECIMAL_COMMA: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,8 +1,11 @@
 //! The bot's own wordings, as its help and its suggestions give them. They never depend on the model's guess.
 
 use super::intent::Intent;
+use super::lessons::{COPULAS, group_of};
 use super::model::Reading;
 use super::tokens::{Class, Token};
+use crate::ranking::Target;
+use crate::skills::Vocabulary;
 use crate::text::Town;
 
 /// Each opens a request and is followed by a list of skills. A place in the phrase may have several words.
@@ -16,18 +19,23 @@ const OPENINGS: [(&[&str], Intent); 6] = [
 ];
 
 /// `None` unless the whole message is in these wordings.
-pub(super) fn reading(tokens: &[Token]) -> Option<Reading> {
+pub(super) fn reading(tokens: &[Token], vocabulary: &Vocabulary) -> Option<Reading> {
     let whole = |intent| Some(vec![(intent, 0..tokens.len())]);
     let parts = match tokens {
         [skill, number, percent] if skill.skill().is_some() && number.number().is_some() && percent.is("%") => {
             whole(Intent::Weight)
         }
-        [new, is, a, group] if new.class == Class::Unknown && is.is("is est") && a.is("a an un une") => {
-            whole(Intent::TeachKind).filter(|_| matches!(group.skill(), Some(crate::ranking::Target::Skill { .. })))
+        [new @ .., is, a, group] if is.is(COPULAS) && a.is("a an un une") && is_a_new_name(new) => {
+            let group = group.skill().or(group_of(group, vocabulary));
+            whole(Intent::TeachKind).filter(|_| matches!(group, Some(Target::Skill { .. })))
         }
         _ => lists(tokens),
     }?;
     Some(Reading { parts, probability: 1.0 })
+}
+
+fn is_a_new_name(tokens: &[Token]) -> bool {
+    matches!(tokens, [first, rest @ ..] if first.class == Class::Unknown && rest.len() <= 2 && rest.iter().all(|token| token.is_capitalised))
 }
 
 fn lists(tokens: &[Token]) -> Option<Vec<(Intent, std::ops::Range<usize>)>> {

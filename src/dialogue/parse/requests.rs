@@ -6,8 +6,8 @@ use super::intent::Intent;
 use super::slots::{Request, YEARS};
 use super::tokens::{Class, Token};
 use crate::dialogue::action::{Action, Missing, Term, Typed, Who};
-use crate::ranking::{Aggregate, Selection, Target};
-use crate::text::{Language, one_line};
+use crate::ranking::{Aggregate, Selection};
+use crate::text::one_line;
 
 /// What "recently" means when no period is given.
 const RECENT_MONTHS: u16 = 24;
@@ -51,8 +51,8 @@ impl Request<'_> {
             ),
             Intent::Relate => for_pair(|one, other| vec![Action::Relate(one, other)])?,
             Intent::TeachApart => for_pair(|one, other| vec![Action::TeachApart(one, other)])?,
-            Intent::TeachKind => self.kinds()?,
-            Intent::Years => self.years()?,
+            Intent::TeachKind => self.kinds(),
+            Intent::Years => self.years(),
             Intent::Recent => {
                 let months = self
                     .amount_of(YEARS)
@@ -67,12 +67,7 @@ impl Request<'_> {
                     Missing::Skill,
                 )
             }
-            Intent::Location => {
-                match (self.place().map(|run| one_line(self.text(self.span_of(&run)), 60)), self.kilometres()) {
-                    (None, None) => or_ask(Vec::new(), Missing::Place),
-                    (place, kilometres) => vec![Action::Location { place, kilometres }],
-                }
-            }
+            Intent::Location => self.location(),
             Intent::Field => or_ask(self.conditions(), Missing::Value),
             Intent::NotFrom => self.employers(),
             Intent::Lift => vec![self.lift()],
@@ -82,7 +77,12 @@ impl Request<'_> {
             Intent::WhyNot => for_people(Action::WhyNot)?,
             Intent::Similar => for_people(Action::Similar)?,
             Intent::Hide => for_people(Action::Hide)?,
-            Intent::Shortlist => for_people(Action::Shortlist)?,
+            Intent::Shortlist => match &self.people()?[..] {
+                [(_, old), (_, new)] if self.has("replace swap remplace") => {
+                    vec![Action::Unshortlist(old.clone()), Action::Shortlist(new.clone())]
+                }
+                _ => for_people(Action::Shortlist)?,
+            },
             Intent::Unshortlist => for_people(Action::Unshortlist)?,
             Intent::Contact => for_people(Action::Contact)?,
             Intent::Erase => for_people(|who| Action::Erase { who, is_confirmed: false })?,
@@ -91,7 +91,7 @@ impl Request<'_> {
                 or_ask((people.len() > 1).then_some(Action::Compare(people)).into_iter().collect(), Missing::Person)
             }
             Intent::Note => self.about_people(NOTE_WORDS, Action::Note)?,
-            Intent::Mark => self.about_people(MARK_WORDS, Action::Mark)?,
+            Intent::Mark => self.marks()?,
             Intent::Name => or_ask(
                 self.trimmed(self.after_last("as sous :"), NAME_WORDS).map(Action::Name).into_iter().collect(),
                 Missing::Value,
@@ -203,93 +203,7 @@ impl Request<'_> {
         Ok(or_ask(self.skills()?.into_iter().flat_map(actions).collect(), Missing::Skill))
     }
 
-    fn years(&self) -> Result<Vec<Action>> {
-        let years = self
-            .amount_of(YEARS)
-            .or(self.amount_of("months mois").map(|months| months / 12.0))
-            .or(self.amount().map(|(_, value)| value))
-            .or(self.has(YEARS).then_some(1.0));
-        let Some(years) = years else { return Ok(or_ask(Vec::new(), Missing::Value)) };
-        // A skill in another clause is part of the reason: "8 years, it's a tech lead role".
-        let clause = self
-            .tokens
-            .split(Token::is_pause)
-            .find(|clause| clause.iter().any(|token| token.number().is_some() || token.is(YEARS)))
-            .unwrap_or(self.tokens);
-        let is_skill = |target: &&Target| !matches!(target, Target::Role(_));
-        let is_label = |clause: &&[Token]| clause.len() <= 3;
-        let mut skills: Vec<&Target> = clause.iter().filter_map(Token::skill).filter(is_skill).collect();
-        if skills.is_empty() {
-            skills.extend(
-                self.tokens.split(Token::is_pause).filter(is_label).flatten().filter_map(Token::skill).filter(is_skill),
-            );
-        }
-        if skills.is_empty() {
-            skills.extend(
-                clause
-                    .windows(2)
-                    .filter(|pair| pair[0].is("of in with de en d"))
-                    .filter_map(|pair| pair[1].possible_skill.as_ref())
-                    .filter(|target| self.is_in_force(target)),
-            );
-        }
-        // "4 years of Angular and 2 of Node"
-        let own_years = |target: &Target| {
-            let part = clause
-                .split(|token| token.is("and et"))
-                .skip(1)
-                .find(|part| part.iter().any(|token| token.skill() == Some(target)))?;
-            Some(part.iter().find_map(Token::number)?.value)
-        };
-        Ok(if skills.is_empty() {
-            vec![Action::Years(years, None)]
-        } else {
-            skills
-                .into_iter()
-                .map(|target| Action::Years(own_years(target).unwrap_or(years), Some(Term::Known(target.clone()))))
-                .collect()
-        })
-    }
-
-    /// "Qwik and Marko are front-end frameworks": the group is the last skill named, unless it is named first.
-    fn kinds(&self) -> Result<Vec<Action>> {
-        let vocabulary = self.parser.scope.vocabulary;
-        let is_group = |token: &&Token| {
-            token
-                .skill()
-                .and_then(|target| target.skill(vocabulary))
-                .is_some_and(|skill| vocabulary.ontology.children(skill).next().is_some())
-        };
-        let Some(group) =
-            self.tokens.iter().rfind(is_group).or(self.tokens.iter().skip(1).rfind(|token| token.skill().is_some()))
-        else {
-            return Ok(or_ask(Vec::new(), Missing::Skill));
-        };
-        let known = self
-            .tokens
-            .iter()
-            .filter(|token| token.span != group.span)
-            .filter_map(|token| Some(token.skill()?.label(vocabulary, Language::En)));
-        let is_name = |token: &Token| {
-            token.class == Class::Unknown || (token.is_capitalised && token.span.start > self.span().start)
-        };
-        let mut unknown: Vec<String> = self
-            .tokens
-            .split(|token| !is_name(token) || token.skill().is_some())
-            .filter(|run| !run.is_empty())
-            .map(|run| one_line(self.text(run[0].span.start..run[run.len() - 1].span.end), 60))
-            .collect();
-        if self.tokens[0].class == Class::Word && self.tokens.get(1).is_some_and(|token| token.is("is est")) {
-            unknown.push(self.text(self.tokens[0].span.clone()).to_owned());
-        }
-        let group = Term::Known(group.skill().expect("it was chosen for that").clone());
-        Ok(or_ask(
-            known.chain(unknown).map(|skill| Action::TeachKind { skill, group: group.clone() }).collect(),
-            Missing::Skill,
-        ))
-    }
-
-    fn employers(&self) -> Vec<Action> {
+    pub fn employers(&self) -> Vec<Action> {
         let is_name = |token: &Token| {
             token.class == Class::Unknown
                 || token.skill().is_some()
@@ -320,6 +234,18 @@ impl Request<'_> {
         Some((self.tokens[..at].iter().rev().find_map(Token::number)?.value as u32, column))
     }
 
+    /// "Mark 1 as contacted, 3 as interviewed" gives each their own.
+    fn marks(&self) -> Result<Vec<Action>> {
+        let places: Vec<usize> = (0..self.tokens.len()).filter(|&at| self.tokens[at].is("as comme")).collect();
+        let pause = places.get(..2).and_then(|two| (two[0]..two[1]).find(|&at| self.tokens[at].is(", ; and et")));
+        match pause {
+            Some(at) if !self.part(at..places[1]).people()?.is_empty() => {
+                Ok([self.part(0..at).marks()?, self.part(at + 1..self.tokens.len()).marks()?].concat())
+            }
+            _ => self.about_people(MARK_WORDS, Action::Mark),
+        }
+    }
+
     /// A note or status is what is left once the person and the words of the request are taken away.
     fn about_people(&self, request_words: &str, action: fn(Who, Typed) -> Action) -> Result<Vec<Action>> {
         let mut people = self.people()?;
@@ -340,8 +266,10 @@ impl Request<'_> {
         } else {
             after
         };
+        // All of "as to be hired" is the status.
+        let is_verbatim = self.intent == Intent::Mark && after.first().is_some_and(|word| word.is("as comme"));
         let text = self
-            .trimmed(after, request_words)
+            .trimmed(after, if is_verbatim { "as comme" } else { request_words })
             .or_else(|| self.trimmed(self.tokens[..first].split(|token| token.is("— :")).next()?, request_words));
         Ok(or_ask(people.into_iter().filter_map(|(_, who)| Some(action(who, text.clone()?))).collect(), Missing::Value))
     }
@@ -364,6 +292,6 @@ impl Request<'_> {
     }
 }
 
-fn or_ask(actions: Vec<Action>, missing: Missing) -> Vec<Action> {
+pub(super) fn or_ask(actions: Vec<Action>, missing: Missing) -> Vec<Action> {
     if actions.is_empty() { vec![Action::Clarify { choices: Vec::new(), missing: Some(missing) }] } else { actions }
 }

@@ -1,4 +1,4 @@
-//! Picks out of one request the skills, people, numbers and places that it is about.
+//! Picks out of one request the skills and numbers that it is about.
 
 use std::ops::Range;
 
@@ -8,16 +8,15 @@ use super::features::{Piece, Seen};
 use super::intent::Intent;
 use super::model::Model;
 use super::numbers::Form;
+use super::people::exception_in;
 use super::tokens::{Class, Token};
 use super::{Context, Parser};
-use crate::dialogue::action::{Term, Typed, Who};
+use crate::dialogue::action::{Term, Typed};
 use crate::ranking::Target;
-use crate::text::{Town, is_function_word, words};
+use crate::text::{is_function_word, words};
 
 const LIST_WORDS: &str = ", and or nor et ou ni / + & le la les l du de d des the both plus aussi also soit either";
 pub(super) const YEARS: &str = "years year yrs yr y yoe ans an annees annee";
-const UNITS: &str =
-    "% percent pct pour k km miles am pm h min mins minutes days weeks months mois jours semaines times fois x";
 
 /// One request within a message.
 pub(super) struct Request<'a> {
@@ -30,6 +29,10 @@ pub(super) struct Request<'a> {
 impl Request<'_> {
     pub fn context(&self) -> &Context<'_> {
         self.parser.context
+    }
+
+    pub fn part(&self, span: Range<usize>) -> Self {
+        Self { tokens: &self.tokens[span.clone()], seen: &self.seen[span], ..*self }
     }
 
     pub fn has(&self, list: &str) -> bool {
@@ -74,6 +77,25 @@ impl Request<'_> {
 
     /// The list of skills that the request is about, without those that only its reason mentions.
     pub fn skills(&self) -> Result<Vec<Term>> {
+        let is_about_all =
+            |&at: &usize| self.tokens[..at].iter().any(|token| token.is("all everything others tout tous"));
+        let Some(except) = exception_in(self.tokens)
+            .filter(is_about_all)
+            .filter(|_| matches!(self.intent, Intent::Drop | Intent::Lower | Intent::Raise | Intent::Optional))
+        else {
+            return self.named_skills();
+        };
+        let kept = self.part(except..self.tokens.len()).named_skills()?;
+        // What is to be kept must be known, or it would go with the rest.
+        if kept.is_empty() || kept.iter().any(|term| matches!(term, Term::Unknown(_))) {
+            return Ok(kept.into_iter().filter(|term| matches!(term, Term::Unknown(_))).collect());
+        }
+        let criteria = self.context().query.into_iter().flat_map(|query| &query.criteria);
+        let all = criteria.flat_map(|criterion| criterion.target.alternatives()).cloned().map(Term::Known);
+        Ok(all.filter(|term| !kept.contains(term)).collect())
+    }
+
+    fn named_skills(&self) -> Result<Vec<Term>> {
         let mut lists: Vec<Vec<(usize, Term)>> = Vec::new();
         for (at, target) in self.skill_positions() {
             match lists.last_mut().filter(|list| self.are_listed_together(list[list.len() - 1].0, at)) {
@@ -221,155 +243,5 @@ impl Request<'_> {
             .map(|(token, number)| (token.is("one un une"), number.value))
             .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
             .map(|(_, value)| value)
-    }
-
-    /// The candidates referred to, with the position of each reference.
-    pub fn people(&self) -> Result<Vec<(usize, Who)>> {
-        let list = self.context().list;
-        let numbered = |number: u32| Who {
-            number: Some(number),
-            people: number.checked_sub(1).and_then(|index| list.get(index as usize)).copied().into_iter().collect(),
-        };
-        let mut people: Vec<(usize, Who)> = Vec::new();
-        for (at, token) in self.tokens.iter().enumerate() {
-            let (previous, next) = (self.tokens[..at].last(), self.tokens.get(at + 1));
-            let follows = |list| previous.is_some_and(|previous| previous.is(list));
-            let is_followed = |list| next.is_some_and(|next| next.is(list));
-            let mut add = |numbers: std::ops::RangeInclusive<u32>| {
-                people.extend(numbers.take(100).map(|number| (at, numbered(number))))
-            };
-            match (&token.class, token.number()) {
-                (Class::Person(key), _) => people.push((
-                    at,
-                    Who {
-                        number: list.iter().position(|listed| listed == key).map(|index| index as u32 + 1),
-                        people: vec![*key],
-                    },
-                )),
-                (_, Some(number)) if number.value.fract() == 0.0 && !is_followed(UNITS) && !is_followed(YEARS) => {
-                    let (value, last) = (number.value as u32, list.len() as u32);
-                    let is_marked = follows("# number no num candidate numero n candidat profil");
-                    let is_count_next =
-                        next.and_then(Token::number).is_some_and(|next| next.form == Form::Spelled && next.value > 1.0);
-                    match number.form {
-                        Form::Last if is_count_next || is_followed("week time month year night") => {}
-                        Form::Ordinal if is_count_next || follows("a") => {}
-                        Form::Last => add(last..=last),
-                        _ if token.is("one") && follows("top") => add(1..=1),
-                        _ if token.is("one un une")
-                            && !is_marked
-                            && !follows("and vs with le et against")
-                            && !is_followed("and vs versus against") => {}
-                        _ if follows("top first") || is_followed("premiers premieres") => add(1..=value),
-                        _ if follows("last bottom") || is_followed("derniers dernieres") => {
-                            add(last.saturating_sub(value) + 1..=last)
-                        }
-                        Form::Spelled if follows("les these those the") && !is_marked => {}
-                        _ => match people.last().and_then(|(before, who)| {
-                            who.number.filter(|_| self.intent != Intent::Compare && self.is_range(*before, at))
-                        }) {
-                            Some(from) => {
-                                people.extend((from + 1..=value).take(100).map(|number| (at, numbered(number))))
-                            }
-                            None => people.push((at, numbered(value))),
-                        },
-                    }
-                }
-                _ => {}
-            }
-        }
-        if people.is_empty() {
-            people.extend(self.person_by_name()?);
-        }
-        if people.is_empty() && self.has("top best meilleur") && !self.has("five") {
-            people.push((0, numbered(1)));
-        }
-        if people.is_empty() && self.has("all everyone tous") && matches!(self.intent, Intent::Shortlist | Intent::Hide)
-        {
-            people.extend((self.context().page_start + 1..=list.len() as u32).map(|number| (0, numbered(number))));
-        }
-        let mut distinct: Vec<(usize, Who)> = Vec::new();
-        people
-            .into_iter()
-            .for_each(|person| distinct.extend(distinct.iter().all(|known| known.1 != person.1).then_some(person)));
-        Ok(distinct)
-    }
-
-    fn is_range(&self, from: usize, to: usize) -> bool {
-        let link =
-            self.text(self.tokens[from].span.end..self.tokens[to].span.start).trim().trim_end_matches(['#', ' ']);
-        matches!(link, "-" | "–" | "to" | "through" | "à")
-    }
-
-    /// Someone who is not in view, looked up in the whole pool.
-    fn person_by_name(&self) -> Result<Option<(usize, Who)>> {
-        let mut runs = self.free_runs();
-        runs.sort_by_key(|run| {
-            std::cmp::Reverse(self.tokens[run.clone()].iter().filter(|token| token.is_capitalised).count())
-        });
-        // An id such as "demo-017" is several tokens.
-        let ids = self
-            .text(self.span())
-            .split_whitespace()
-            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-            .filter(|word| word.contains(|c: char| !c.is_alphabetic()) && word.len() > 2);
-        let capitalised: Vec<&str> = self.tokens[1..]
-            .iter()
-            .filter(|token| token.is_capitalised && token.span.len() > 2)
-            .map(|token| self.text(token.span.clone()))
-            .collect();
-        let whole_name = capitalised.join(" ");
-        let names = ids
-            .map(|id| (0, id))
-            .chain(runs.first().map(|run| (run.end - 1, whole_name.as_str())))
-            .chain(runs.iter().take(2).map(|run| (run.end - 1, self.text(self.span_of(run)))));
-        for (at, name) in names.filter(|(_, name)| !name.is_empty()).take(5) {
-            let people = self.context().desk.find(name)?;
-            if !people.is_empty() {
-                return Ok(Some((at, Who { number: None, people })));
-            }
-            if capitalised.len() > 1 && name == whole_name {
-                break;
-            }
-        }
-        Ok(runs
-            .first()
-            .filter(|run| self.tokens[run.start].is_capitalised || self.intent == Intent::WhyNot)
-            .map(|run| (run.end - 1, Who { number: None, people: Vec::new() })))
-    }
-
-    /// A town if one is named, else a run of capitalised or unknown words.
-    pub fn place(&self) -> Option<Range<usize>> {
-        const LONGEST_NAME: usize = 5;
-        let lexis = &Model::built_in().lexis;
-        let is_introduced = |at: usize| {
-            self.tokens[..at].last().is_some_and(|token| token.is("in near around of a sur de d vers dans from to en"))
-        };
-        let looks_named = |at: usize| {
-            !lexis.is_seldom_a_skill(&self.tokens[at].text)
-                || (self.tokens[at].is_capitalised && (at > 0 || !lexis.is_common(&self.tokens[at].text)))
-        };
-        let runs = (1..=LONGEST_NAME)
-            .rev()
-            .flat_map(|length| (0..(self.tokens.len() + 1).saturating_sub(length)).map(move |at| at..at + length));
-        let is_wordy = |token: &Token| !matches!(token.class, Class::Sign | Class::Number(_));
-        let towns = runs.filter(|run| {
-            self.tokens[run.clone()].iter().all(is_wordy)
-                && run.clone().any(looks_named)
-                && Town::exists(self.text(self.span_of(run)))
-        });
-        let town = towns.min_by_key(|run| (!is_introduced(run.start), std::cmp::Reverse(run.len())));
-        town.or_else(|| {
-            self.free_runs()
-                .into_iter()
-                .filter(|run| looks_named(run.start))
-                .min_by_key(|run| (!is_introduced(run.start), !self.tokens[run.start].is_capitalised))
-        })
-    }
-
-    pub fn kilometres(&self) -> Option<u16> {
-        self.amount_of("km kms kilometres kilometers bornes")
-            .or(self.amount_of("miles mile mi").map(|miles| miles * 1.609))
-            .map(|distance| distance.round() as u16)
     }
 }

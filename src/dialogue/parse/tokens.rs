@@ -13,6 +13,8 @@ use crate::text::{Case, Gap, Word, fold, words};
 /// A shorter unknown word is more often a name or a rare word than a mistyped product.
 const SHORTEST_RESPELLED: usize = 8;
 
+const ABOUT_A_PERSON: &str = "shortlist mark why hide erase except preselectionne marque pourquoi masque efface sauf";
+
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub span: Range<usize>,
@@ -36,6 +38,7 @@ pub(super) enum Class {
 }
 
 /// What the thread so far lets a message refer to.
+#[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub vocabulary: &'a Vocabulary,
     pub in_force: Vec<Target>,
@@ -87,6 +90,10 @@ pub(super) fn tokens(text: &str, scope: &Scope<'_>, lexis: &Lexis) -> Vec<Token>
     }
     tokens.extend(signs(text, done..text.len(), false));
     tokens
+}
+
+fn is_title_case(text: &str) -> bool {
+    words(text).first().is_some_and(|word| word.case == Case::Title)
 }
 
 fn names_of(target: &Target, vocabulary: &Vocabulary) -> Vec<String> {
@@ -156,6 +163,16 @@ impl Reader<'_> {
     /// Reads one token, or a number and its unit, and returns how many words it took.
     fn read(&self, written: &[Word], tokens: &mut Vec<Token>) -> usize {
         let first = &written[0];
+        let (named, person) = (self.skill(written), self.person(written, tokens));
+        // Ada and Ruby are people where their surname follows, or where the request is about a person.
+        let is_about_a_person = match &tokens[..] {
+            [.., note, on] if on.is("on sur") => note.is("note notes"),
+            before => before.last().is_some_and(|verb| verb.is(ABOUT_A_PERSON)),
+        };
+        let is_the_person = |&(_, length, _): &(Target, usize, bool)| {
+            person.is_some_and(|(_, own)| own > length || (own == length && is_about_a_person))
+        };
+        let named = named.filter(|named| !is_the_person(named));
         let mut push = |span: Range<usize>, text: String, class, possible_skill| {
             tokens.push(Token {
                 span,
@@ -166,7 +183,6 @@ impl Reader<'_> {
             })
         };
         let folded = fold(first.text(self.text));
-        let named = self.skill(written);
         if let Some((target, length, true)) = named {
             let span = first.through(&written[length - 1]);
             // The dot of ".NET" is no full stop.
@@ -182,7 +198,7 @@ impl Reader<'_> {
             }
             return written.iter().take_while(|word| word.span().start < end).count();
         }
-        if let Some((key, length)) = self.person(written) {
+        if let Some((key, length)) = person {
             push(first.through(&written[length - 1]), folded, Class::Person(key), None);
             return length;
         }
@@ -258,7 +274,7 @@ impl Reader<'_> {
     }
 
     /// A run of words from the name of exactly one of the people in view.
-    fn person(&self, written: &[Word]) -> Option<(PersonKey, usize)> {
+    fn person(&self, written: &[Word], before: &[Token]) -> Option<(PersonKey, usize)> {
         let length_in = |name: &str| {
             let name = words(name);
             written
@@ -284,6 +300,18 @@ impl Reader<'_> {
                 && next.case == Case::Title
                 && !self.lexis.is_request_word(&fold(next.text(self.text)))
         });
-        (matches.last().is_none_or(|&(other, _)| other < length) && !is_a_word && !is_another).then_some((key, length))
+        // Nor is "Sophie Martin" the Léo Martin.
+        let is_a_given_name = |token: &Token, opens_a_sentence: bool| match token.class {
+            Class::Unknown => true,
+            Class::Word | Class::Skill(_) => !opens_a_sentence && is_title_case(&self.text[token.span.clone()]),
+            _ => false,
+        };
+        let follows_another = length == 1
+            && written[0].gap <= Gap::Space
+            && before
+                .split_last()
+                .is_some_and(|(last, earlier)| is_a_given_name(last, earlier.last().is_none_or(Token::is_pause)));
+        (matches.last().is_none_or(|&(other, _)| other < length) && !is_a_word && !is_another && !follows_another)
+            .then_some((key, length))
     }
 }

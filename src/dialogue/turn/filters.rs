@@ -5,7 +5,8 @@ use std::mem::discriminant;
 use super::{Turn, target};
 use crate::dialogue::action::{Action, Lift, Missing, Subject};
 use crate::dialogue::reply::note;
-use crate::ranking::Filter;
+use crate::ranking::fields::Test;
+use crate::ranking::{Area, Filter};
 use crate::text::Town;
 
 const MOST_FILTERS: usize = 30;
@@ -16,25 +17,13 @@ impl Turn<'_> {
             Action::Years(years, term) => {
                 let skill = term.as_ref().map(target);
                 skill.into_iter().for_each(|skill| self.count_too(skill));
-                self.add_filter(Filter::Years { months: (years * 12.0).round() as u16, skill: skill.cloned() });
+                self.add_filter(Filter::years(*years, skill.cloned()));
             }
             Action::Recent(term, months) => {
                 self.count_too(target(term));
                 self.add_filter(Filter::Recent { months: *months, skill: target(term).clone() });
             }
-            Action::Location { place, kilometres } => {
-                let current =
-                    self.search().query.filters.iter().find_map(|filter| {
-                        if let Filter::Place { name, .. } = filter { Some(name.clone()) } else { None }
-                    });
-                match place.clone().or(current) {
-                    Some(name) if kilometres.is_some() && Town::in_address(&name).is_none() => {
-                        self.say(note!("unknown-town", place = name))
-                    }
-                    Some(name) => self.add_filter(Filter::Place { name, kilometres: *kilometres }),
-                    None => self.clarify(Vec::new(), Some(Missing::Place)),
-                }
-            }
+            Action::Location(area) => self.locate(area.clone()),
             Action::Field(Subject::Column(column), test) => {
                 self.add_filter(Filter::Field { column: column.clone(), test: test.clone() })
             }
@@ -46,10 +35,22 @@ impl Turn<'_> {
             Action::NotFrom(employers) => {
                 employers.iter().for_each(|employer| self.add_filter(Filter::NotFrom(employer.clone())))
             }
-            _ => match self.session.imported {
+            Action::OnlyFile => match self.session.imported {
                 Some(list) => self.add_filter(Filter::Among(list)),
                 None => self.say(note!("no-file")),
             },
+            _ => unreachable!("it sets no filter"),
+        }
+    }
+
+    fn locate(&mut self, mut area: Area) {
+        if area.places.is_empty() {
+            area.places = self.search().query.area(false).map_or(Vec::new(), |current| current.places.clone());
+        }
+        match area.places.iter().find(|name| area.kilometres.is_some() && Town::in_address(name).is_none()) {
+            Some(name) => self.say(note!("unknown-town", place = name.as_str())),
+            None if area.places.is_empty() => self.clarify(Vec::new(), Some(Missing::Place)),
+            None => self.add_filter(Filter::Place(area)),
         }
     }
 
@@ -72,9 +73,14 @@ impl Turn<'_> {
             (Filter::Years { skill: old, .. }, Filter::Years { skill: new, .. }) => old == new,
             (Filter::Recent { skill: old, .. }, Filter::Recent { skill: new, .. }) => old == new,
             (Filter::Field { column: old, test: old_test }, Filter::Field { column: new, test }) => {
-                old == new && discriminant(old_test) == discriminant(test)
+                let is_a_choice = |test: &Test| matches!(test, Test::Has(_) | Test::Lacks(_));
+                old == new
+                    && (discriminant(old_test) == discriminant(test) || (is_a_choice(old_test) && is_a_choice(test)))
             }
-            (Filter::Place { .. }, Filter::Place { .. }) | (Filter::Among(_), Filter::Among(_)) => true,
+            (Filter::Place(old), Filter::Place(new)) => {
+                !(old.is_excluded || new.is_excluded) || old.places.iter().all(|place| new.places.contains(place))
+            }
+            (Filter::Among(_), Filter::Among(_)) => true,
             _ => *old == new,
         };
         if self.search().query.filters.iter().filter(|old| !is_replaced(old)).count() >= MOST_FILTERS {

@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::action::{Action, Missing, Term};
+use super::action::{Action, Missing, Term, Typed};
 use super::desk::{Desk, Upload};
 use super::parse::{Context, LONGEST_MESSAGE, parse};
 use super::reply::{Note, Part, Reply, note};
 use super::session::{Search, Session, Step};
-use crate::documents::dates::Date;
+use crate::documents::dates::Today;
 use crate::pool::PersonKey;
 use crate::ranking::{Ranker, Target};
 
@@ -39,7 +39,7 @@ pub struct Input<'a> {
     pub sequence: Option<i64>,
     /// The place of the thread's oldest message that still had no reply when this one arrived.
     pub oldest_unanswered: Option<i64>,
-    pub today: Date,
+    pub today: Today,
 }
 
 #[derive(Debug)]
@@ -178,6 +178,7 @@ impl Turn<'_> {
                 | Outcome(_)
                 | Screen
                 | Refuse
+                | MostYears
                 | Answer(_)
                 | Clarify { .. }
         );
@@ -186,7 +187,10 @@ impl Turn<'_> {
             return Ok(());
         }
         match action {
-            Search { query, unknown } => self.start(query.clone(), unknown)?,
+            Search { query, unknown, declined } => {
+                self.start(query.clone(), unknown)?;
+                declined.iter().try_for_each(|action| self.apply(action, &[]))?;
+            }
             Raise(term) => self.raise(target(term)),
             Lower(term) => self.lower(target(term)),
             Add(term) => self.add(target(term)),
@@ -197,7 +201,7 @@ impl Turn<'_> {
             Exclude(term) => self.exclude(target(term)),
             AnyOf(terms) => self.accept_any(terms.iter().map(target).collect()),
             UseScreening => self.use_screening(),
-            Years(..) | Recent(..) | Location { .. } | Field(..) | NotFrom(_) | OnlyFile => self.filter(action),
+            Years(..) | Recent(..) | Location(_) | Field(..) | NotFrom(_) | OnlyFile => self.filter(action),
             NotSentBefore => self.hide_those_sent()?,
             Lift(lift) => self.lift(lift),
             IncludeUnknown => self.change(note!("unknown-included"), |search| search.query.includes_unknown = true),
@@ -225,6 +229,9 @@ impl Turn<'_> {
             }
             Contact(who) => self.later_parts.push(Part::Contact(who.people[0])),
             Erase { who, is_confirmed } => self.erase(who, *is_confirmed)?,
+            Export { only_shortlist: true, .. } if self.search().shortlist.is_empty() => {
+                self.say(note!("empty-shortlist"))
+            }
             Export { as_csv, only_shortlist } => self.later_parts.push(Part::Export {
                 as_csv: *as_csv,
                 only_shortlist: *only_shortlist,
@@ -248,6 +255,7 @@ impl Turn<'_> {
             Unteach { number, about } => self.unteach(*number, about.as_deref())?,
             Import | SearchUpload | Outcome(_) | Screen => self.process_upload(action)?,
             Refuse => self.say(note!("refused")),
+            MostYears => self.say(note!("most-years")),
             Answer(_) => {}
             Clarify { choices, missing } => self.clarify(choices.clone(), *missing),
         }
@@ -269,6 +277,13 @@ impl Turn<'_> {
         if self.parts.last() != Some(&part) {
             self.parts.push(part);
         }
+    }
+
+    /// The skills to offer for words that name none.
+    fn nearest(&self, typed: &Typed) -> Vec<Target> {
+        let vocabulary = &self.ranker.vocabulary;
+        let skills = vocabulary.suggestions(&self.input.text[typed.clone()]);
+        skills.into_iter().map(|skill| Target::of(skill, &vocabulary.ontology)).collect()
     }
 
     fn clarify(&mut self, choices: Vec<Vec<Action>>, missing: Option<Missing>) {
@@ -312,7 +327,9 @@ impl Turn<'_> {
             None => (Vec::new(), self.steps_after(&actions)),
         };
         // A step that changed nothing would make the next "undo" seem to do nothing.
-        let is_idle = |step: &Step| step.search == self.session.search && !step.has_lessons() && step.remarks.is_none();
+        let is_idle = |step: &Step| {
+            step.search == self.session.search && !step.has_lessons() && step.remarks.is_none() && !step.is_an_erasure
+        };
         if self.has_step && self.session.history.last().is_some_and(is_idle) {
             self.session.history.pop();
         }

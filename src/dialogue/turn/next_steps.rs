@@ -57,12 +57,7 @@ impl Turn<'_> {
     fn splitting_skill(&self, query: &Query, ranking: &Ranking) -> Result<Option<Target>> {
         let vocabulary = &self.ranker.vocabulary;
         let ontology = &vocabulary.ontology;
-        let wanted: Vec<SkillId> = query
-            .criteria
-            .iter()
-            .flat_map(|criterion| criterion.target.alternatives())
-            .filter_map(|target| target.skill(vocabulary))
-            .collect();
+        let wanted = query.skills(vocabulary);
         let mut holders: FxHashMap<SkillId, usize> = FxHashMap::default();
         for ranked in ranking.people.iter().filter(|_| query.criteria.len() < MOST_CRITERIA) {
             // Those far down a small pool's list are in other trades.
@@ -74,16 +69,8 @@ impl Turn<'_> {
                     .for_each(|(skill, _)| *holders.entry(skill).or_default() += 1);
             }
         }
-        let is_new = |skill: SkillId| {
-            wanted.iter().all(|&known| {
-                !ontology.is_within(skill, known)
-                    && !ontology.is_within(known, skill)
-                    && !ontology.implied(known).contains(&skill)
-            })
-        };
-        let candidates = holders
-            .into_iter()
-            .filter(|&(skill, count)| count > 1 && ontology.is_worth_suggesting(skill) && is_new(skill));
+        let candidates =
+            holders.into_iter().filter(|&(skill, count)| count > 1 && ontology.is_worth_adding(skill, &wanted));
         Ok(candidates
             .min_by_key(|&(skill, count)| ((2 * count).abs_diff(ranking.people.len()), skill))
             .map(|(skill, _)| Target::of(skill, ontology)))

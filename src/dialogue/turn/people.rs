@@ -8,33 +8,20 @@ use super::{Page, Turn};
 use crate::dialogue::action::{Action, Typed, Who};
 use crate::dialogue::desk::Remark;
 use crate::dialogue::reply::{Part, note};
+use crate::dialogue::status::Status;
 use crate::ontology::SkillId;
 use crate::pool::{Analysis, PersonKey};
-use crate::ranking::{Criterion, MOST_CRITERIA, Query, Target, UNKNOWN, USUAL_WEIGHT, YES};
-use crate::text::{WordSet, one_line, words};
+use crate::ranking::{Criterion, Query, Target, UNKNOWN, USUAL_WEIGHT, YES};
+use crate::text::one_line;
 
 const LONGEST_SHORTLIST: usize = 1000;
 const LONGEST_REMARK: usize = 2000;
 
-/// Statuses that take a person out of every search, and out of this one.
-static UNAVAILABLE: WordSet = WordSet::new(
-    "placed hired opted unavailable place placee embauche embauchee recrute recrutee indisponible desinscrit",
-);
-static PASSED_OVER: WordSet =
-    WordSet::new("rejected declined withdrawn withdrew refuse refusee rejete rejetee desiste desistee");
-static SENT: WordSet = WordSet::new("sent submitted envoye envoyee presente presentee");
-
 impl Turn<'_> {
-    fn with_status(&self, statuses: &WordSet) -> Result<Vec<PersonKey>> {
-        static NOT: WordSet = WordSet::new("not non pas in");
-        let has_it = |status: &str| statuses.has_any(&words(status)) && !NOT.has_any(&words(status));
-        Ok(self.desk.statuses()?.into_iter().filter(|(_, status)| has_it(status)).map(|(key, _)| key).collect())
-    }
-
     /// The search's query, less the people who are placed or have opted out.
     pub(super) fn query_in_effect(&self) -> Result<Query> {
         let mut query = self.search().query.clone();
-        query.hidden.extend(self.with_status(&UNAVAILABLE)?);
+        query.hidden.extend(Status::Unavailable.holders(self.desk)?);
         Ok(query)
     }
 
@@ -45,7 +32,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn hide_those_sent(&mut self) -> Result<()> {
-        let mut sent = self.with_status(&SENT)?;
+        let mut sent = Status::Sent.holders(self.desk)?;
         sent.retain(|key| !self.search().query.hidden.contains(key));
         self.change(note!("sent-hidden", count = sent.len()), |search| search.query.hidden.extend(sent));
         Ok(())
@@ -131,13 +118,14 @@ impl Turn<'_> {
 
     pub(super) fn remark(&mut self, key: PersonKey, typed: Typed, is_status: bool) -> Result<()> {
         let text = one_line(&self.input.text[typed.clone()], LONGEST_REMARK);
-        let said = words(&text);
+        let [is_unavailable, is_passed_over] =
+            [Status::Unavailable, Status::PassedOver].map(|status| is_status && status.is_meant_by(&text));
         self.step().remarks = Some(self.desk.remark(key, &Remark { is_status, text })?);
         self.say(note!(if is_status { "marked" } else { "noted" }, person = key, text = typed));
-        if is_status && self.with_status(&UNAVAILABLE)?.contains(&key) {
+        if is_unavailable {
             self.say(note!("no-longer-offered"));
             self.page = Some(Page::First);
-        } else if is_status && PASSED_OVER.has_any(&said) && self.session.search.is_some() {
+        } else if is_passed_over && self.session.search.is_some() {
             self.hide(key);
         }
         Ok(())
@@ -146,6 +134,7 @@ impl Turn<'_> {
     pub(super) fn erase(&mut self, who: &Who, is_confirmed: bool) -> Result<()> {
         if is_confirmed {
             self.desk.erase(who.people[0])?;
+            self.step().is_an_erasure = true;
             self.say(note!("erased"));
             self.show_effect(Some("erasure-under-way"))?;
         } else {
@@ -160,27 +149,18 @@ impl Turn<'_> {
         let ranker = self.ranker.clone();
         let (ontology, person) =
             (&ranker.vocabulary.ontology, self.desk.person(key)?.context("the person was erased meanwhile")?);
-        let wanted: Vec<SkillId> = self
-            .search()
-            .query
-            .criteria
-            .iter()
-            .flat_map(|criterion| criterion.target.alternatives())
-            .filter_map(|target| target.skill(&ranker.vocabulary))
-            .collect();
+        let wanted = self.search().query.skills(&ranker.vocabulary);
         let telling = |(&skill, evidence): (&SkillId, &crate::pool::Evidence)| {
             let holders = ranker.roster.holders(skill);
             let rarity = (ranker.roster.len() as f32 / (holders + 2) as f32).ln().max(0.1);
-            let is_new =
-                wanted.iter().all(|&known| !ontology.is_within(skill, known) && !ontology.is_within(known, skill));
-            (is_new && holders > 1 && ontology.is_worth_suggesting(skill))
+            (holders > 1 && ontology.is_worth_adding(skill, &wanted))
                 .then_some((f32::from(evidence.strength) * rarity, skill))
         };
         let mut skills: Vec<(f32, SkillId)> =
             Analysis::of(&person, &ranker.vocabulary).skills.iter().filter_map(telling).collect();
         skills.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let targets: Vec<Target> =
-            skills.into_iter().take(ADDED.min(MOST_CRITERIA)).map(|(_, skill)| Target::of(skill, ontology)).collect();
+            skills.into_iter().take(ADDED).map(|(_, skill)| Target::of(skill, ontology)).collect();
         if targets.is_empty() {
             self.say(note!("nothing-distinctive", person = key));
             return Ok(());

@@ -6,36 +6,26 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Page, Turn};
 use crate::dialogue::action::{Action, Typed};
 use crate::dialogue::desk::SavedSearch;
-use crate::dialogue::reply::{Part, note};
+use crate::dialogue::reply::{Note, Part, note};
 use crate::dialogue::session::{Search, USUAL_PAGE};
 use crate::pool::PersonKey;
-use crate::ranking::{Filter, MOST_CRITERIA, Query, Selection, Target};
+use crate::ranking::{MOST_CRITERIA, Query, Selection};
 use crate::text::{Language, is_function_word, one_line, words};
 
 /// More would pass the platforms' limits on one message. An export has everyone.
 const LARGEST_PAGE: u32 = 20;
 
 impl Turn<'_> {
-    pub(super) fn start(&mut self, query: Query, unknown: &[Typed]) -> Result<()> {
+    pub(super) fn start(&mut self, mut query: Query, unknown: &[Typed]) -> Result<()> {
         if self.ranker.roster.is_empty() {
             self.say(note!("empty-pool"));
             return Ok(());
         }
-        let vocabulary = self.ranker.vocabulary.clone();
-        let mut left_out = Vec::new();
-        for typed in unknown.iter().take(3) {
-            let nearest: Vec<Target> = vocabulary
-                .suggestions(&self.input.text[typed.clone()])
-                .into_iter()
-                .map(|skill| Target::of(skill, &vocabulary.ontology))
-                .collect();
-            // An empty place stands for the criteria past the limit.
-            left_out.push(if typed.is_empty() {
-                note!("too-many-criteria", limit = MOST_CRITERIA)
-            } else {
-                note!("left-out", typed = typed.clone(), nearest = nearest)
-            });
-        }
+        let mention = |typed: &Typed| note!("left-out", typed = typed.clone(), nearest = self.nearest(typed));
+        let mut left_out: Vec<Note> = unknown.iter().take(3).map(mention).collect();
+        left_out
+            .extend((query.criteria.len() > MOST_CRITERIA).then(|| note!("too-many-criteria", limit = MOST_CRITERIA)));
+        query.criteria.truncate(MOST_CRITERIA);
         if query.criteria.is_empty() {
             self.say(left_out.into_iter().next().unwrap_or(note!("no-criteria")));
             return Ok(());
@@ -63,6 +53,10 @@ impl Turn<'_> {
             self.say(note!("nothing-to-undo"));
             return Ok(());
         };
+        if step.is_an_erasure {
+            self.say(note!("erasure-is-final"));
+            return Ok(());
+        }
         step.taught.iter().try_for_each(|lesson| self.desk.unteach(lesson))?;
         step.untaught.iter().try_for_each(|lesson| self.desk.teach(lesson).map(drop))?;
         step.remarks.iter().try_for_each(|mark| self.desk.retract(mark))?;
@@ -138,10 +132,7 @@ impl Turn<'_> {
             |text: &str| words(text).iter().filter(|own| asked.iter().any(|word| word.stem == own.stem)).count();
         let fit = |saved: &SavedSearch| {
             let query = &saved.search.query;
-            let places = query
-                .filters
-                .iter()
-                .map(|filter| if let Filter::Place { name, .. } = filter { 2 * shared(name) } else { 0 });
+            let places = query.area(false).into_iter().flat_map(|area| &area.places).map(|name| 2 * shared(name));
             let labels = query.criteria.iter().map(|criterion| {
                 [Language::En, Language::Fr]
                     .map(|language| shared(&criterion.target.label(&self.ranker.vocabulary, language)))

@@ -45,7 +45,9 @@ impl Turn<'_> {
             (Action::Import, _) => Task::Import,
             (Action::SearchUpload, _) => Task::ReadOffer,
             (Action::Outcome(typed), _) => Task::Learn { request: &self.input.text[typed.clone()] },
-            (_, Some(model)) if self.session.upload.is_some_and(|upload| upload.id != model) => Task::Screen { model },
+            (_, Some(model)) if self.session.upload.is_some_and(|upload| upload.id != model) => {
+                Task::Screen { model, language: self.session.language }
+            }
             (_, model) => {
                 self.say(note!(if model.is_some() { "no-table-to-screen" } else { "no-model" }));
                 return Ok(());

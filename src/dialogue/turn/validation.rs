@@ -6,7 +6,12 @@ use super::Turn;
 use crate::dialogue::action::{Action, Term, Who};
 use crate::dialogue::reply::note;
 use crate::dialogue::session::Step;
-use crate::ranking::Target;
+use crate::ranking::{Filter, Target};
+
+fn is_too_long(filter: &Filter) -> bool {
+    const LONGEST_CAREER_MONTHS: u16 = 60 * 12;
+    matches!(filter, Filter::Years { months, .. } if *months > LONGEST_CAREER_MONTHS)
+}
 
 impl Turn<'_> {
     pub(super) fn is_valid(&mut self, actions: &[Action]) -> Result<bool> {
@@ -16,7 +21,8 @@ impl Turn<'_> {
             }
             let refusal = match action {
                 Action::Weight(_, value) if !(0.0..=1.0).contains(value) => note!("bad-weight"),
-                Action::Years(years, _) if !(0.0..=60.0).contains(years) => note!("bad-years"),
+                Action::Years(years, _) if is_too_long(&Filter::years(*years, None)) => note!("bad-years"),
+                Action::Search { query, .. } if query.filters.iter().any(is_too_long) => note!("bad-years"),
                 Action::TeachKind { .. } | Action::TeachApart(..) | Action::Unteach { .. } | Action::Erase { .. }
                     if !self.input.is_administrator =>
                 {
@@ -38,12 +44,7 @@ impl Turn<'_> {
     fn knows_terms(&mut self, actions: &[Action], index: usize) -> bool {
         let unknown = |term: &mut Term| if let Term::Unknown(typed) = term { Some(typed.clone()) } else { None };
         let Some(typed) = actions[index].clone().terms_mut().into_iter().find_map(unknown) else { return true };
-        let vocabulary = self.ranker.vocabulary.clone();
-        let nearest: Vec<Target> = vocabulary
-            .suggestions(&self.input.text[typed.clone()])
-            .into_iter()
-            .map(|skill| Target::of(skill, &vocabulary.ontology))
-            .collect();
+        let nearest = self.nearest(&typed);
         let with = |target: &Target| {
             let mut actions = actions.to_vec();
             actions[index]

@@ -52,6 +52,10 @@ impl Writer<'_> {
         if !assessed.person.resume.hidden_text.is_empty() {
             self.say(&note!("hidden-text"));
         }
+        let notes = self.latest_notes(&self.desk.remarks(key)?, 5, 500);
+        if !notes.is_empty() {
+            self.push(String::new(), notes);
+        }
         let pairing = |(criterion, matched): &(&crate::ranking::Criterion, &Match)| Pairing {
             wanted: self.phrases.label(&criterion.target),
             weight: self.text(note!("weight-label", weight = criterion.weight)),

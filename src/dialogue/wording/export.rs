@@ -8,20 +8,19 @@ use rayon::prelude::*;
 use super::message::Attachment;
 use super::{Assessed, Writer, percent, shown_name};
 use crate::dialogue::reply::note;
+use crate::dialogue::status::Status;
 use crate::pool::{Person, PersonKey};
 use crate::text::is_protected_column;
 
 /// Each row means reading a resume again.
 const MOST_ROWS: usize = 10_000;
-const LONGEST_CELL: usize = 32_000;
 
 impl Writer<'_> {
     pub(super) fn export(&mut self, as_csv: bool, only_shortlist: bool, shortlist: &[PersonKey]) -> Result<()> {
-        let ranked = self
-            .ranker
-            .rank_everyone(self.query, self.today)?
-            .into_iter()
-            .map(|ranked| self.ranker.roster.key_at(ranked.position));
+        let mut in_effect = self.query.clone();
+        in_effect.hidden.extend(Status::Unavailable.holders(self.desk)?);
+        let ranked = self.ranker.rank_everyone(&in_effect, self.today)?;
+        let ranked = ranked.into_iter().map(|ranked| self.ranker.roster.key_at(ranked.position));
         let mut keys: Vec<(Option<usize>, PersonKey)> = ranked
             .zip(1..)
             .map(|(key, rank)| (Some(rank), key))
@@ -81,7 +80,7 @@ impl Writer<'_> {
             row.extend(columns.iter().map(|&column| person.resume.fields.get(column).cloned().unwrap_or_default()));
             rows.push(row);
         }
-        self.message.private_files.push(spreadsheet(
+        self.message.private_files.push(Attachment::spreadsheet(
             if only_shortlist { "shortlist" } else { "ranking" },
             &rows,
             as_csv,
@@ -89,41 +88,4 @@ impl Writer<'_> {
         self.say(&note!(if rows.len() > MOST_ROWS { "exported-first" } else { "exported" }, count = rows.len() - 1));
         Ok(())
     }
-}
-
-/// The first row is the header. No cell can become a formula.
-pub fn spreadsheet(stem: &str, rows: &[Vec<String>], as_csv: bool) -> Result<Attachment> {
-    // A phone number's leading zero or plus sign would be lost in a number.
-    let number = |cell: &str| {
-        cell.parse::<f64>().ok().filter(|number| cell.len() < 12 && number.is_finite() && number.to_string() == cell)
-    };
-    if as_csv {
-        // The mark tells Excel that the file is UTF-8.
-        let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-        for row in rows {
-            let is_formula = |cell: &str| {
-                cell.starts_with(['\t', '\r'])
-                    || cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell).is_none()
-            };
-            writer.write_record(
-                row.iter().map(|cell| if is_formula(cell) { format!("'{cell}") } else { cell.clone() }),
-            )?;
-        }
-        return Ok(Attachment { name: format!("{stem}.csv"), bytes: writer.into_inner()? });
-    }
-    let mut workbook = rust_xlsxwriter::Workbook::new();
-    let sheet = workbook
-        .add_worksheet()
-        .set_freeze_panes(1, 0)?
-        .set_row_format(0, &rust_xlsxwriter::Format::new().set_bold())?;
-    for (cells, row) in rows.iter().zip(0..) {
-        for (cell, column) in cells.iter().zip(0..) {
-            match number(cell) {
-                Some(number) => sheet.write_number(row, column, number)?,
-                None => sheet.write_string(row, column, &cell[..cell.floor_char_boundary(LONGEST_CELL)])?,
-            };
-        }
-    }
-    sheet.set_autofit_max_width(420).autofit();
-    Ok(Attachment { name: format!("{stem}.xlsx"), bytes: workbook.save_to_buffer()? })
 }

@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::phrases::Phrases;
 use crate::dialogue::Action;
 use crate::pool::PersonKey;
+use crate::ranking::{Criterion, Query};
+use crate::skills::Vocabulary;
+use crate::text::Language;
 
 #[derive(Clone, Debug, Default)]
 pub struct Message {
@@ -81,4 +85,33 @@ pub fn plain_text(paragraphs: &[Paragraph]) -> String {
         .map(|paragraph| [paragraph.lead.as_str(), &paragraph.text].concat())
         .collect::<Vec<_>>()
         .join("\n\n")
+}
+
+impl Attachment {
+    pub fn spreadsheet(stem: &str, rows: &[Vec<String>], as_csv: bool) -> anyhow::Result<Self> {
+        let name = format!("{stem}.{}", if as_csv { "csv" } else { "xlsx" });
+        Ok(Self { name, bytes: crate::documents::spreadsheet::write(rows, as_csv)? })
+    }
+}
+
+/// A criterion as `--json` prints it.
+#[derive(Serialize)]
+pub struct CriterionView {
+    pub id: String,
+    pub label: String,
+    pub weight: f64,
+    pub required: bool,
+}
+
+impl CriterionView {
+    pub fn of(query: Option<&Query>, vocabulary: &Vocabulary) -> Vec<Self> {
+        let phrases = Phrases::impersonal(Language::En, vocabulary);
+        let view = |criterion: &Criterion| Self {
+            id: criterion.target.id(),
+            label: phrases.label(&criterion.target),
+            weight: f64::from(criterion.weight) / 100.0,
+            required: criterion.required,
+        };
+        query.iter().flat_map(|query| &query.criteria).map(view).collect()
+    }
 }

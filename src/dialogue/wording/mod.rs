@@ -8,22 +8,23 @@ mod overview;
 mod phrases;
 mod picture;
 mod reasons;
+mod screening;
 
 use anyhow::Result;
 
-pub use export::spreadsheet;
-pub use message::{Attachment, Button, Candidate, MatchView, Message, Paragraph, plain_text};
+pub use message::{Attachment, Button, Candidate, CriterionView, MatchView, Message, Paragraph, plain_text};
 pub use phrases::{Phrases, sentence};
 pub use picture::Picture;
+pub use screening::{predictions_beside, reason_for};
 
 use super::desk::Desk;
 use super::reply::{Note, Part, Reply, note};
-use crate::documents::dates::Date;
+use crate::documents::dates::Today;
 use crate::pool::{Analysis, Period, Person, PersonKey};
 use crate::ranking::{Explanation, Query, Ranker};
 
 /// `typed` is the message that is being answered.
-pub fn word(reply: &Reply, typed: &str, desk: &dyn Desk, today: Date) -> Result<Message> {
+pub fn word(reply: &Reply, typed: &str, desk: &dyn Desk, today: Today) -> Result<Message> {
     let ranker = desk.ranker()?;
     let name_of = |key: PersonKey| desk.person(key).ok().flatten().map(|person| shown_name(&person, reply));
     let phrases = Phrases { language: reply.language, vocabulary: &ranker.vocabulary, typed, name_of: &name_of };
@@ -59,7 +60,7 @@ struct Writer<'a> {
     ranker: &'a Ranker,
     desk: &'a dyn Desk,
     phrases: Phrases<'a>,
-    today: Date,
+    today: Today,
     message: Message,
     /// The last paragraph is of sentences, and the next may join it.
     is_mid_paragraph: bool,
@@ -135,7 +136,7 @@ impl Writer<'_> {
 }
 
 impl Assessed {
-    fn new(person: Person, ranker: &Ranker, query: &Query, today: Date) -> Result<Self> {
+    fn new(person: Person, ranker: &Ranker, query: &Query, today: Today) -> Result<Self> {
         let analysis = Analysis::of(&person, &ranker.vocabulary);
         let (explanation, months) = (
             ranker.explain(query, &person, &analysis)?,

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::message::Button;
 use super::{Assessed, Writer, percent, shown_name};
 use crate::dialogue::action::{Action, Who};
+use crate::dialogue::desk::Remark;
 use crate::dialogue::reply::{Arg, Listing, note};
 use crate::pool::PersonKey;
 use crate::ranking::{Aggregate, Criterion, Selection};
@@ -98,6 +99,12 @@ impl Writer<'_> {
         })
     }
 
+    /// The newest first, each cut to `length`. They may name the person, so a blind reply has none.
+    pub(super) fn latest_notes(&self, remarks: &[Remark], count: usize, length: usize) -> Vec<String> {
+        let notes = remarks.iter().rev().filter(|remark| !remark.is_status && !self.reply.is_blind).take(count);
+        notes.map(|remark| self.text(note!("note-line", text = one_line(&remark.text, length)))).collect()
+    }
+
     /// Two lines: who, and why. `extra` ends the first.
     fn entry(&mut self, number: u32, key: PersonKey, extra: Option<String>, with_notes: bool) -> Result<()> {
         let Some(assessed) = self.assess(key)? else {
@@ -109,9 +116,7 @@ impl Writer<'_> {
         facts.extend(remarks.iter().rfind(|remark| remark.is_status).map(|remark| one_line(&remark.text, 30)));
         facts.extend(extra);
         let mut lines = vec![facts.join(" · "), self.phrases.short_reason(self.query, &assessed.explanation)];
-        let notes =
-            remarks.iter().rev().filter(|remark| with_notes && !remark.is_status && !self.reply.is_blind).take(2);
-        lines.extend(notes.map(|remark| self.text(note!("note-line", text = one_line(&remark.text, 100)))));
+        lines.extend(self.latest_notes(&remarks, if with_notes { 2 } else { 0 }, 100));
         let who = Who { number: Some(number), people: vec![key] };
         let buttons = [("button-why", Action::Explain(who.clone())), ("button-shortlist", Action::Shortlist(who))]
             .map(|(label, action)| Button { label: self.text(note!(label)), actions: vec![action] });

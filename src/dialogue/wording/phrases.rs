@@ -8,7 +8,7 @@ use crate::dialogue::reply::{Arg, Note, note};
 use crate::documents::dates::Date;
 use crate::pool::PersonKey;
 use crate::ranking::fields::Test;
-use crate::ranking::{Filter, Target};
+use crate::ranking::{Area, Filter, Target};
 use crate::skills::Vocabulary;
 use crate::text::{Language, capitalised, one_line};
 
@@ -99,15 +99,21 @@ impl<'a> Phrases<'a> {
                 note!("filter-skill-years", time = duration(*months), skill = skill)
             }
             Filter::Recent { months, skill } => note!("filter-recent", time = duration(*months), skill = skill),
-            Filter::Place { name, kilometres: None } => note!("filter-place", place = name.as_str()),
-            Filter::Place { name, kilometres: Some(distance) } => {
-                note!("filter-distance", place = name.as_str(), distance = *distance)
+            Filter::Place(Area { places, kilometres, is_excluded }) => {
+                let place = self.join(places.clone(), "or");
+                let inside = match kilometres {
+                    Some(distance) => note!("filter-distance", place = place, distance = *distance),
+                    None => note!("filter-place", place = place),
+                };
+                if *is_excluded { note!("not", item = inside) } else { inside }
             }
             Filter::NotFrom(employer) => note!("filter-employer", employer = employer.as_str()),
             Filter::Among(_) => note!("filter-file"),
             Filter::Field { column, test } => {
+                let some_of = |values: &[String]| values[..values.len().min(3)].join(" / ");
                 let condition = match test {
-                    Test::Has(values) => values.iter().take(3).cloned().collect::<Vec<_>>().join(" / ").into(),
+                    Test::Has(values) => some_of(values).into(),
+                    Test::Lacks(values) => note!("not", item = some_of(values)).into(),
                     Test::Is(value) => note!(if *value { "yes" } else { "no" }).into(),
                     Test::AtMost(most) => note!("at-most", value = amount(*most)).into(),
                     Test::AtLeast(least) => note!("at-least", value = amount(*least)).into(),
@@ -134,16 +140,12 @@ impl<'a> Phrases<'a> {
                 query.criteria.iter().map(|criterion| &criterion.target).collect::<Vec<_>>().into()
             }
             Action::Weight(_, weight) => super::percent(*weight).into(),
-            Action::Years(years, term) => (&Filter::Years {
-                months: (years * 12.0) as u16,
-                skill: term
-                    .iter()
-                    .find_map(|term| if let Term::Known(skill) = term { Some(skill.clone()) } else { None }),
-            })
-                .into(),
-            Action::Location { place, kilometres } => {
-                (&Filter::Place { name: place.clone().unwrap_or_default(), kilometres: *kilometres }).into()
+            Action::Years(years, term) => {
+                let skill =
+                    term.iter().find_map(|term| if let Term::Known(skill) = term { Some(skill.clone()) } else { None });
+                (&Filter::years(*years, skill)).into()
             }
+            Action::Location(area) => (&Filter::Place(area.clone())).into(),
             Action::Field(Subject::Column(column), test) => {
                 (&Filter::Field { column: column.clone(), test: test.clone() }).into()
             }

@@ -16,8 +16,20 @@ pub(super) fn read(html: &str) -> Result<Document> {
         Regex::new(r"([^\s>])((?:</?(?:span|b|strong|em|i|time)(?:\s[^>]*)?>)+(?:\p{Lu}\p{Ll}|(?:19|20)[0-9]{2}|[0-9]{2}[/.]))")
             .expect("the pattern is valid")
     });
+    // html2text passes on colours alone, so text that a style makes tiny or clear is made white.
+    // Only an element of plain text counts, since a box of size 0 may hold parts that set their own.
+    static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+        let unseen = r"font-size:\s*(?:[0-2](?:\.[0-9]+)?p[xt]|0\w*)|opacity:\s*0|visibility:\s*hidden";
+        Regex::new(&format!(r#"(?i)style="(?:[^"]*[; ])?(?:{unseen})\s*(?:[;!][^"]*)?"([^<>]*>[^<]+</)"#))
+            .expect("the pattern is valid")
+    });
     let html = TOUCHING.replace_all(html, "$1 $2");
-    let layout = html2text::config::rich().use_doc_css().raw_mode(true).allow_width_overflow();
+    let html = UNSEEN.replace_all(&html, r#"style="color:#fff;background-color:#fff"$1"#);
+    let layout = html2text::config::rich()
+        .add_agent_css("[hidden] { display: none }")?
+        .use_doc_css()
+        .raw_mode(true)
+        .allow_width_overflow();
     let mut document = Document::default();
     for line in layout.lines_from_read(html.as_bytes(), MAX_TEXT_BYTES).context("it is not readable HTML")? {
         for piece in line.tagged_strings() {

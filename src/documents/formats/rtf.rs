@@ -1,7 +1,7 @@
 //! RTF, from rtf-grimoire's tokens.
 
 use anyhow::{Result, anyhow};
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use rtf_grimoire::tokenizer::{Token, parse_finished};
 
 use super::{Document, LEAST_POINTS, is_white};
@@ -40,6 +40,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     let (mut encoding, mut stand_ins, mut is_cell_shaded) = (WINDOWS_1252, 0, false);
     // The first colour is the automatic one, which the table leaves empty.
     let (mut colours, mut colour) = (vec![[0_u8; 3]], [0_u8; 3]);
+    // One character may take several escaped bytes.
+    let mut undecoded = Vec::new();
     for token in &tokens {
         let mut write = |text: &str, state: State| {
             if !state.is_skipped {
@@ -49,12 +51,15 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
                 );
             }
         };
+        let is_bytes = matches!(token, Token::Text(_) | Token::Newline(_))
+            || matches!(token, Token::ControlWord { name, .. } if name == "'");
+        if !is_bytes && !undecoded.is_empty() {
+            write(&encoding.decode(&std::mem::take(&mut undecoded)).0, state);
+        }
         match token {
             Token::StartGroup => enclosing.push(state),
             Token::EndGroup => state = enclosing.pop().unwrap_or_default(),
-            Token::Text(text) => {
-                write(&encoding.decode(text.get(std::mem::take(&mut stand_ins)..).unwrap_or_default()).0, state)
-            }
+            Token::Text(text) => undecoded.extend(text.get(std::mem::take(&mut stand_ins)..).unwrap_or_default()),
             Token::ControlSymbol('*') => state.is_skipped = true,
             Token::ControlSymbol('\n' | '\r') => write("\n", state),
             Token::ControlSymbol('~') => write(" ", state),
@@ -65,15 +70,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
                 let is_white = colours.get(number as usize).is_some_and(|&colour| is_white(colour));
                 match name.as_str() {
                     "'" if stand_ins > 0 => stand_ins -= 1,
-                    "'" => write(&encoding.decode(&[number as u8]).0, state),
+                    "'" => undecoded.push(number as u8),
                     "u" => {
                         write(&char::from_u32(u32::from(number as u16)).unwrap_or(' ').to_string(), state);
                         stand_ins = (state.extra_stand_ins + 1).max(0) as usize;
                     }
                     "uc" => state.extra_stand_ins = number.saturating_sub(1),
-                    "ansicpg" => {
-                        encoding = Encoding::for_label(format!("windows-{number}").as_bytes()).unwrap_or(WINDOWS_1252)
-                    }
+                    "ansicpg" => encoding = codepage::to_encoding(number as u16).unwrap_or(WINDOWS_1252),
                     "par" | "line" | "cell" | "nestcell" | "sect" | "page" => write("\n", state),
                     "tab" => write("\t", state),
                     "endash" | "emdash" => write("–", state),
@@ -100,5 +103,6 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             _ => {}
         }
     }
+    document.push(&encoding.decode(&undecoded).0, false);
     Ok(document)
 }

@@ -5,7 +5,7 @@ mod onet;
 mod skos;
 mod table;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::merge::Layer;
 use super::{Kind, Problem, outline};
@@ -52,6 +52,10 @@ impl Importer {
                 bail!("{file} is not an ontology: give a .skills, .ttl, .csv or .xlsx file, or ESCO's or O*NET's files")
             }
         };
+        ensure!(
+            self.own.iter().all(|layer| layer.name != file),
+            "two files are called {file}, and an import goes by its name; rename one"
+        );
         self.problems.extend(problems);
         self.own.push(Layer { name: file.to_owned(), is_official: false, entries });
         Ok(())

@@ -89,7 +89,7 @@ impl Journal {
             .map(drop)
     }
 
-    /// Removes the people's remarks, every upload and report, and each of `traces` from what colleagues wrote.
+    /// Removes the people's remarks, every upload and report, and whatever matches one of the patterns in `traces` from what colleagues wrote.
     pub fn erase(&self, keys: &[PersonKey], traces: &[String]) -> Result<()> {
         let mut connection = self.connection();
         let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
@@ -99,12 +99,8 @@ impl Journal {
             transaction.prepare_cached("DELETE FROM list_members WHERE person = ?")?.execute([key])?;
         }
         for some in traces.chunks(200) {
-            let alternatives: Vec<String> =
-                some.iter().filter(|trace| trace.len() > 3).map(|trace| regex::escape(trace)).collect();
-            let pattern = regex::Regex::new(&format!(r"(?i)\b(?:{})\b", alternatives.join("|")))?;
-            for (table, column) in
-                [("remarks", "text"), ("searches", "name")].into_iter().filter(|_| !alternatives.is_empty())
-            {
+            let pattern = regex::Regex::new(&format!(r"(?i)\b(?:{})\b", some.join("|")))?;
+            for (table, column) in [("remarks", "text"), ("searches", "name")] {
                 let mut texts =
                     transaction.prepare(&format!("SELECT rowid, {column} FROM {table} WHERE {column} IS NOT NULL"))?;
                 for (row, text) in texts

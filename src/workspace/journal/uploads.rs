@@ -56,10 +56,16 @@ impl Journal {
         Ok(Report { notes: serde_json::from_str(notes)?, file })
     }
 
-    pub fn add_list(&self, members: impl Iterator<Item = (PersonKey, u8)>) -> Result<ListId> {
+    /// When the person was screened, each time with the probability that they got.
+    pub fn screenings(&self, person: PersonKey) -> Result<Vec<(i64, f32)>> {
+        let query = "SELECT screened_at, value / 255.0 FROM lists JOIN list_members ON list = id AND person = ? WHERE screened_at IS NOT NULL";
+        self.rows(query, [person], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    pub fn add_list(&self, members: impl Iterator<Item = (PersonKey, u8)>, screened_at: Option<i64>) -> Result<ListId> {
         let mut connection = self.connection();
         let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-        let id = transaction.prepare("INSERT INTO lists DEFAULT VALUES")?.insert([])?;
+        let id = transaction.prepare("INSERT INTO lists (screened_at) VALUES (?)")?.insert([screened_at])?;
         for (person, value) in members {
             transaction
                 .prepare_cached("INSERT OR REPLACE INTO list_members VALUES (?, ?, ?)")?

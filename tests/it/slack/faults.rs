@@ -17,16 +17,30 @@ pub struct Outcome {
     pub acknowledgements: Vec<Duration>,
 }
 
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "lost {}, applied twice {}, replies repeated {}",
+            self.lost, self.applied_twice, self.repeated_replies
+        )
+    }
+}
+
 /// Each message sets a weight, and its reply says the weight before. A lost or repeated change breaks that chain.
+pub fn conversations(threads: usize, turns: usize) -> Vec<Value> {
+    let roots: Vec<Value> = (0..threads).map(|_| message("U1", "C1", None, "<@UBOT> find Angular, SQL")).collect();
+    let later = (1..turns).flat_map(|turn| {
+        roots.iter().map(move |root| message(["U1", "U2"][turn % 2], "C1", Some(root), &format!("set SQL to {turn}%")))
+    });
+    roots.iter().cloned().chain(later).collect()
+}
+
 pub fn run(threads: usize, turns: usize, kills: usize, pace: Duration) -> Outcome {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let mut bot = Bot::start(Home::with(&web_team()), "");
     bot.slack.workspace().rate_limit_every = Some(41);
-    let roots: Vec<Value> = (0..threads).map(|_| message("U1", "C1", None, "<@UBOT> find Angular, SQL")).collect();
-    let mut events = roots.clone();
-    events.extend((1..turns).flat_map(|turn| {
-        roots.iter().map(move |root| message(["U1", "U2"][turn % 2], "C1", Some(root), &format!("set SQL to {turn}%")))
-    }));
+    let events = conversations(threads, turns);
     let doomed = rand::seq::index::sample(&mut rng, events.len(), kills).into_vec();
     for (index, event) in events.iter().enumerate() {
         bot.slack.event(event.clone());
@@ -39,6 +53,11 @@ pub fn run(threads: usize, turns: usize, kills: usize, pace: Duration) -> Outcom
             eventually("the restart", || bot.slack.workspace().unacknowledged.is_empty().then_some(()));
         }
     }
+    outcome(&bot, &events[..threads], turns)
+}
+
+/// What became of the [`conversations`] that start with `roots`.
+pub fn outcome(bot: &Bot, roots: &[Value], turns: usize) -> Outcome {
     bot.settle();
     let workspace = bot.slack.workspace();
     let mut replies: HashMap<(String, String), usize> = HashMap::new();
