@@ -1,4 +1,4 @@
-//! The real bot against the tests' fake Slack: faults, timings, a long run and a full disk. docs/figures.md has the results.
+//! The real bot against the tests' fake Slack: faults, timings, a long run, large uploads and a full disk. docs/figures.md has the results.
 #![expect(dead_code, reason = "the tests use the rest of their helpers")]
 
 #[path = "../tests/it/slack/bot.rs"]
@@ -25,8 +25,11 @@ fn main() {
         ["faults"] => faults(),
         ["timings", data, offers] => timings(&serving(data), offers),
         ["soak", data] => soak(&serving(data)),
+        ["uploads"] => uploads(),
         ["full-disk", folder] => full_disk(Path::new(folder)),
-        _ => eprintln!("usage: faults | timings DATA OFFERS.jsonl | soak DATA | full-disk FOLDER_ON_A_SMALL_DISK"),
+        _ => eprintln!(
+            "usage: faults | timings DATA OFFERS.jsonl | soak DATA | uploads | full-disk FOLDER_ON_A_SMALL_DISK"
+        ),
     }
 }
 
@@ -144,30 +147,36 @@ fn full_disk(folder: &Path) {
         let outcome = faults::outcome(&bot, &events[..THREADS], TURNS);
         let complaints = bot.log().lines().filter(|line| line.contains("the disk is full")).count();
         println!("{room} bytes free: {outcome}; the log says {complaints} times that the disk is full");
-        if std::env::var("DBG").is_ok() {
-            println!("{}", bot.log().lines().take(14).collect::<Vec<_>>().join("\n"));
-            bot.slack
-                .workspace()
-                .posts
-                .iter()
-                .map(text)
-                .filter(|t| !t.starts_with("SQL") && !t.starts_with("Look"))
-                .take(2)
-                .for_each(|t| println!("{t}"));
-        }
     }
 }
 
-fn footprint(bot: &Bot) -> String {
+/// The limits on one message's files, just below and far above.
+fn uploads() {
+    for (count, megabytes) in [(20, 9), (1, 199), (200, 1), (20, 150), (1, 1000)] {
+        let bot = Bot::start(Home::new(), "");
+        let content = [&b"<p>Python</p><!--"[..], &vec![b'x'; megabytes << 20]].concat();
+        bot.slack.workspace().files.insert("F1".into(), ("cv.html".into(), content));
+        let mut event = bot::direct("");
+        event["files"] = vec![serde_json::json!({"id": "F1"}); count].into();
+        let time = exchange(&bot, &[event]);
+        let said: String = text(&bot.slack.workspace().posts.pop().unwrap()).chars().take(170).collect();
+        println!("{count} of {megabytes} MB: {time:.1?}, peak {} MB: {said:?}", megabytes_of(&bot, "VmHWM:"));
+    }
+}
+
+/// One line of the kernel's account of the bot's memory.
+fn megabytes_of(bot: &Bot, line: &str) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", bot.process.id())).unwrap();
-    let memory =
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
+    status.split(line).nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap() >> 10
+}
+
+fn footprint(bot: &Bot) -> String {
     let megabytes = |name: &str| {
         let files = files_in(&bot.home.path("data")).into_iter().filter(|path| path.to_string_lossy().contains(name));
         files.filter_map(|path| Some(path.metadata().ok()?.len())).sum::<u64>() >> 20
     };
     let (sessions, journal) = (megabytes("/sessions"), megabytes("/journal"));
-    format!("memory {} MB, sessions {sessions} MB, journal {journal} MB", memory.unwrap() >> 10)
+    format!("memory {} MB, sessions {sessions} MB, journal {journal} MB", megabytes_of(bot, "VmRSS:"))
 }
 
 /// 5,000 messages in 100 threads, through 50 kills.

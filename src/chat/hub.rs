@@ -207,7 +207,8 @@ impl<P: Platform> Hub<P> {
         };
         Ok(match answered {
             Ok(answer) => (answer.message, answer.actions.iter().any(|action| matches!(action, Action::Erase { .. }))),
-            Err(error) if faults::is_disk_full(&error) => return Err(error),
+            // Files may be what fills the disk, and would be fetched again at each attempt.
+            Err(error) if faults::is_disk_full(&error) && incoming.files.is_empty() => return Err(error),
             Err(error) => {
                 self.metrics.failed.fetch_add(1, Ordering::Relaxed);
                 tracing::error!(

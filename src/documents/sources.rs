@@ -74,7 +74,9 @@ pub fn extension(name: &str) -> String {
 /// Bytes as text, in whatever encoding they were saved.
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // Detection reads a few megabytes a second, and is sure long before the end of the first.
+    let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + MEGABYTE as usize)];
+    detector.feed(sample, sample.len() == bytes.len());
     detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes).0.into_owned()
 }
 

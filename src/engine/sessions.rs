@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::RwLock;
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -24,8 +24,8 @@ const PENDING: &str = "pending ";
 const CACHE_BYTES: u64 = 16 << 20;
 
 pub struct Sessions {
-    /// Written to only while the store is copied or replaced.
-    db: RwLock<sled::Db>,
+    /// Written to only while the store is copied or replaced. `None` after a failure, until it is opened again.
+    db: RwLock<Option<sled::Db>>,
     folder: PathBuf,
     _lock: File,
 }
@@ -54,21 +54,37 @@ impl Sessions {
 
     pub fn open(folder: &Path) -> Result<Self> {
         let lock = Self::lock(folder)?;
-        if !folder.exists() {
-            // A kill between the two renames of `compact` leaves only the new copy.
-            if fs::rename(folder.with_extension("new"), folder).is_err() {
-                write_store(folder, [(FORMAT_KEY.into(), FORMAT.to_string())].into_iter().map(Ok))?;
-            }
+        if !folder.exists() && !folder.with_extension("new").exists() {
+            write_store(folder, [(FORMAT_KEY.into(), FORMAT.to_string())].into_iter().map(Ok))?;
         }
-        Ok(Self { db: RwLock::new(open_checked(folder)?), folder: folder.to_owned(), _lock: lock })
+        Ok(Self { db: RwLock::new(Some(open_checked(folder)?)), folder: folder.to_owned(), _lock: lock })
     }
 
-    fn db(&self) -> std::sync::RwLockReadGuard<'_, sled::Db> {
-        self.db.read().unwrap_or_else(std::sync::PoisonError::into_inner)
+    /// After one failed write, sled refuses everything until it is opened again, even once the disk has room.
+    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T> {
+        loop {
+            let shared = self.db.read().unwrap_or_else(PoisonError::into_inner);
+            if let Some(db) = &*shared {
+                let outcome = work(db);
+                drop(shared);
+                return Ok(outcome.inspect_err(|_| *self.db.write().unwrap_or_else(PoisonError::into_inner) = None)?);
+            }
+            drop(shared);
+            drop(self.exclusively()?);
+        }
+    }
+
+    /// The store, open, while nothing else uses it.
+    fn exclusively(&self) -> Result<RwLockWriteGuard<'_, Option<sled::Db>>> {
+        let mut db = self.db.write().unwrap_or_else(PoisonError::into_inner);
+        if db.is_none() {
+            *db = Some(open_checked(&self.folder)?);
+        }
+        Ok(db)
     }
 
     fn get<T: DeserializeOwned>(&self, prefix: &str, key: &str) -> Result<Option<T>> {
-        let value = self.db().get([prefix, key].concat())?;
+        let value = self.with(|db| db.get([prefix, key].concat()))?;
         value.map(|value| unpack(&value).with_context(|| damaged(&self.folder))).transpose()
     }
 
@@ -77,7 +93,7 @@ impl Sessions {
     }
 
     pub fn has_session(&self, thread: &str) -> Result<bool> {
-        Ok(self.db().contains_key([SESSION, thread].concat())?)
+        self.with(|db| db.contains_key([SESSION, thread].concat()))
     }
 
     /// The reply to a message that has taken effect and is not yet known to be answered.
@@ -92,20 +108,16 @@ impl Sessions {
         if let Some((message, reply)) = pending {
             batch.insert([PENDING, message].concat().as_str(), pack(reply)?);
         }
-        let db = self.db();
-        db.apply_batch(batch)?;
-        db.flush()?;
-        Ok(())
+        self.with(|db| db.apply_batch(batch).and_then(|()| db.flush())).map(drop)
     }
 
     pub fn remove_pending(&self, message: &str) -> Result<()> {
-        self.db().remove([PENDING, message].concat())?;
-        Ok(())
+        self.with(|db| db.remove([PENDING, message].concat())).map(drop)
     }
 
     /// Every key and value, at one moment.
     pub fn export(&self) -> Result<Vec<(String, String)>> {
-        entries(&self.db.write().unwrap_or_else(std::sync::PoisonError::into_inner)).collect()
+        self.exclusively()?.iter().flat_map(entries).collect()
     }
 
     /// Makes a store at `folder`, which must not exist, from an export.
@@ -116,15 +128,13 @@ impl Sessions {
 
     /// sled's log grows with every turn, whatever it holds. Is most of it dead space by now?
     pub fn has_grown(&self) -> Result<bool> {
-        let db = self.db();
-        let size = db.size_on_disk()?;
-        Ok(size > DEAD_BYTES
-            && size > DEAD_BYTES + 4 * db.get(SIZE_KEY)?.and_then(|size| unpack::<u64>(&size).ok()).unwrap_or(0))
+        let size = self.with(|db| db.size_on_disk())?;
+        Ok(size > DEAD_BYTES && size > DEAD_BYTES + 4 * self.get::<u64>("", SIZE_KEY)?.unwrap_or(0))
     }
 
     /// Copies the store without its dead space, the sessions last used before `oldest`, and replies that `is_waiting` disowns.
     pub fn compact(&self, oldest: i64, is_waiting: impl Fn(&str) -> bool) -> Result<()> {
-        let mut db = self.db.write().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut db = self.exclusively()?;
         let is_kept = |(key, value): &(String, String)| match key.strip_prefix(PENDING) {
             Some(message) => is_waiting(message),
             None => serde_json::from_str::<Stored<serde::de::IgnoredAny>>(value)
@@ -133,15 +143,11 @@ impl Sessions {
         };
         let (new, old) = (self.folder.with_extension("new"), self.folder.with_extension("old"));
         crate::remove(&new).and_then(|()| crate::remove(&old))?;
-        write_store(&new, entries(&db).filter(|entry| entry.as_ref().ok().is_none_or(is_kept)))?;
+        write_store(&new, db.iter().flat_map(entries).filter(|entry| entry.as_ref().ok().is_none_or(is_kept)))?;
         // The old handle must close first, or it could write a snapshot into the new folder.
-        drop(std::mem::replace(&mut *db, sled::Config::new().temporary(true).open()?));
-        let swapped = fs::rename(&self.folder, &old).and_then(|()| fs::rename(&new, &self.folder));
-        // Going on without the store would answer from empty sessions. A restart recovers.
-        *db = swapped.map_err(Into::into).and_then(|()| open_checked(&self.folder)).unwrap_or_else(|error| {
-            tracing::error!("the session store cannot be reopened: {error:#}");
-            std::process::exit(1)
-        });
+        *db = None;
+        fs::rename(&self.folder, &old)?;
+        *db = Some(open_checked(&self.folder)?);
         Ok(fs::remove_dir_all(&old)?)
     }
 }
@@ -202,6 +208,10 @@ fn write_store(folder: &Path, entries: impl Iterator<Item = Result<(String, Stri
 }
 
 fn open_checked(folder: &Path) -> Result<sled::Db> {
+    // `compact` moves the old copy away, and the new one takes its place here, also after a kill.
+    if !folder.exists() {
+        fs::rename(folder.with_extension("new"), folder).with_context(|| damaged(folder))?;
+    }
     // A kill during opening leaves a partial snapshot, which sled would take for a whole one.
     for entry in fs::read_dir(folder)?
         .flatten()

@@ -58,7 +58,7 @@ impl Vocabulary {
                 None
             }
         };
-        by_name.or_else(by_stem).or_else(|| self.speller().correct(bare)).map(|skill| (skill, Via::Spelling))
+        by_name.or_else(by_stem).or_else(|| self.speller(bare).correct(bare)).map(|skill| (skill, Via::Spelling))
     }
 
     pub fn link(&self, label: &str) -> Link {
@@ -130,7 +130,7 @@ impl Vocabulary {
 
     /// Names to offer for a label that could not be linked.
     pub fn suggestions(&self, label: &str) -> Vec<SkillId> {
-        let mut skills = self.speller().resembling(label);
+        let mut skills = self.speller(label).resembling(label);
         skills.extend(self.near(label).iter().map(|near| near.skill));
         let mut distinct = Vec::new();
         skills

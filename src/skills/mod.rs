@@ -20,6 +20,7 @@ pub use spelling::{MOST_SLIPS, Speller, shape};
 
 use self::model::student::Student;
 use self::model::{Centres, Near, SkillSpace};
+use self::spelling::initial;
 use crate::lock;
 use crate::ontology::{Ontology, SkillId};
 use crate::text::{Word, words};
@@ -37,7 +38,8 @@ pub struct Vocabulary {
     /// Stands for what the ontology was made from.
     pub digest: u64,
     keep_centres: KeepCentres,
-    speller: OnceLock<Speller<SkillId>>,
+    /// By first letter, which is all that one correction needs.
+    spellers: [OnceLock<Speller<SkillId>>; 32],
     space: OnceLock<SkillSpace>,
     labels: Mutex<LruCache<String, LabelSkills>>,
     #[cfg(feature = "bert")]
@@ -64,7 +66,7 @@ impl Vocabulary {
             digest,
             keep_centres,
             student: Student::built_in(),
-            speller: OnceLock::new(),
+            spellers: Default::default(),
             space: OnceLock::new(),
             labels: Mutex::new(LruCache::sparse(REMEMBERED_LABELS)),
             #[cfg(feature = "bert")]
@@ -110,9 +112,12 @@ impl Vocabulary {
         found
     }
 
-    fn speller(&self) -> &Speller<SkillId> {
+    fn speller(&self, typed: &str) -> &Speller<SkillId> {
+        let slot = |name: &str| initial(name).map_or(0, |letter| letter as usize % self.spellers.len());
         let names = |skill| self.ontology[skill].names.iter().map(move |name| (name.text.as_str(), skill));
-        self.speller.get_or_init(|| Speller::new(self.ontology.skills().flat_map(names)))
+        let own = slot(typed);
+        self.spellers[own]
+            .get_or_init(|| Speller::new(self.ontology.skills().flat_map(names).filter(|(name, _)| slot(name) == own)))
     }
 
     fn near(&self, label: &str) -> Vec<Near> {

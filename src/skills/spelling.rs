@@ -78,6 +78,11 @@ pub fn shape(name: &str) -> Option<(char, usize)> {
     Some((name.chars().next()?, name.len()))
 }
 
+/// The first letter of its [`shape`], without reading the rest.
+pub fn initial(name: &str) -> Option<char> {
+    name.split_inclusive(|_| true).find_map(|letter| squeeze(letter).chars().next())
+}
+
 fn squeeze(name: &str) -> String {
     let mut squeezed = fold(&name[..name.floor_char_boundary(200)]);
     squeezed.retain(|c| c.is_alphanumeric() || c == '+' || c == '#');

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::{Workspace, now};
 use crate::documents::people_table::{Layout, Meaning, is_usual_column};
 use crate::documents::sources::{self, MEGABYTE, Source, Visitor, extension, stem};
-use crate::documents::table::{MAX_TABLE_BYTES, is_table};
+use crate::documents::table::{MAX_TABLE_BYTES, Table, is_table};
 use crate::documents::{Format, MAX_DOCUMENT_BYTES, Record, Resume, identity, json};
 use crate::pool::{Arrival, ClaimedIds, Outcome, PersonKey};
 use crate::skills::Vocabulary;
@@ -22,6 +22,8 @@ use crate::skills::Vocabulary;
 /// A batch is one transaction. It ends at either size.
 const BATCH_BYTES: usize = 8 * MEGABYTE as usize;
 const BATCH_ITEMS: usize = 10_000;
+/// What a field takes in a record, beside its text.
+const BYTES_A_CELL: usize = 64;
 /// How long a running bot waits to see the people of a long import.
 const INDEX_INTERVAL: Duration = Duration::from_secs(3);
 
@@ -79,6 +81,8 @@ enum Raw {
     Line(String),
     Document(Vec<u8>),
     Record(Box<Record>),
+    /// By its index. A record takes far more memory than a row, so each is made only for its batch.
+    Row(Arc<(Table, Layout)>, usize),
     Skipped,
 }
 
@@ -198,6 +202,7 @@ impl Reader<'_> {
     fn read(&mut self, name: &str, source: Result<Source<'_>>) -> Result<()> {
         let path: Arc<str> = name.into();
         let origin: Arc<str> = source.as_ref().map_or("", |source| &source.origin).into();
+        let (workspace, columns) = (self.workspace, self.columns);
         let mut push = |line, size, raw| self.push(Location { path: path.clone(), line }, origin.clone(), size, raw);
         let mut source = match source {
             Ok(source) => source,
@@ -207,17 +212,31 @@ impl Reader<'_> {
             "jsonl" | "ndjson" => json::lines(source.reader).try_for_each(|(number, line)| {
                 push(Some(number), line.as_ref().map_or(0, String::len), line.map(Raw::Line))
             }),
-            kind if kind == "json" || is_table(name) => match self.records(name, &mut source) {
-                Ok(records) => records.into_iter().try_for_each(|(line, record)| {
-                    let size = record.as_ref().map_or(0, |record| record.resume.text.len());
-                    self.push(
-                        Location { path: path.clone(), line },
-                        origin.clone(),
-                        size,
-                        record.map(|record| Raw::Record(record.into())),
-                    )
-                }),
-                Err(error) => self.push(Location { path, line: None }, origin, 0, Err(error)),
+            "json" => {
+                let text = match source.bytes(MAX_TABLE_BYTES) {
+                    Ok(bytes) => sources::decode(&bytes),
+                    Err(error) => return push(None, 0, Err(error)),
+                };
+                json::records(name, &text).unwrap_or_else(|error| Box::new(std::iter::once(Err(error)))).try_for_each(
+                    |record| {
+                        let size = record.as_ref().ok().and_then(|record| record.original.as_ref()).map_or(0, Vec::len);
+                        let size = size + record.as_ref().map_or(0, |record| record.resume.text.len());
+                        push(None, size, record.map(|record| Raw::Record(record.into())))
+                    },
+                )
+            }
+            _ if is_table(name) => match read_table(workspace, columns, name, &mut source) {
+                Ok(table) => {
+                    let table = Arc::new(table);
+                    for (index, row) in table.0.rows.iter().enumerate() {
+                        let size = row.cells.iter().map(|cell| cell.len() + BYTES_A_CELL).sum();
+                        push(Some(row.line), size, Ok(Raw::Row(table.clone(), index)))?;
+                    }
+                    table.0.unread_sheets.iter().try_for_each(|sheet| {
+                        push(None, 0, Err(anyhow!("its sheet \"{sheet}\" has other columns, and was not read; save it as a file of its own")))
+                    })
+                }
+                Err(error) => push(None, 0, Err(error)),
             },
             "jpg" | "jpeg" | "png" | "tif" | "tiff" | "heic" => {
                 push(None, 0, Err(anyhow!("it is a picture: a scan needs OCR first")))
@@ -225,27 +244,6 @@ impl Reader<'_> {
             _ if source.is_incidental && Format::of_name(name).is_none() => push(None, 0, Ok(Raw::Skipped)),
             _ => push(None, source.size as usize, source.bytes(MAX_DOCUMENT_BYTES).map(Raw::Document)),
         }
-    }
-
-    fn records(&self, name: &str, source: &mut Source<'_>) -> Result<Vec<(Option<u32>, Result<Record>)>> {
-        let bytes = source.bytes(MAX_TABLE_BYTES)?;
-        if !is_table(name) {
-            return Ok(json::records(name, &sources::decode(&bytes))?.map(|record| (None, record)).collect());
-        }
-        let table = self.workspace.workers.table(name, &bytes, is_usual_column)?;
-        drop(bytes);
-        let layout = Layout::of(&table, self.columns)?;
-        if table.rows.is_empty() {
-            bail!("it has a header and no rows");
-        }
-        let unread = |sheet: &String| {
-            (
-                None,
-                Err(anyhow!("its sheet \"{sheet}\" has other columns, and was not read; save it as a file of its own")),
-            )
-        };
-        let rows = table.rows.par_iter().map(|row| (Some(row.line), layout.record(name, &table, row)));
-        Ok(rows.chain(table.unread_sheets.par_iter().map(unread)).collect())
     }
 
     fn push(&mut self, location: Location, origin: Arc<str>, size: usize, raw: Result<Raw>) -> Result<()> {
@@ -262,6 +260,7 @@ impl Reader<'_> {
                 Raw::Line(line) => json::record(json::parse(&line)?)?,
                 Raw::Document(bytes) => workspace.read_resume(path, bytes, vocabulary)?,
                 Raw::Record(record) => *record,
+                Raw::Row(table, index) => table.1.record(path, &table.0, &table.0.rows[index])?,
                 Raw::Skipped => return Ok(None),
             };
             if !is_complete && !record.resume.text.is_empty() {
@@ -281,4 +280,16 @@ impl Reader<'_> {
         self.bytes = 0;
         self.sender.send(batch).map_err(|_| anyhow!("storing has stopped"))
     }
+}
+
+fn read_table(
+    workspace: &Workspace,
+    columns: &[(Meaning, String)],
+    name: &str,
+    source: &mut Source<'_>,
+) -> Result<(Table, Layout)> {
+    let table = workspace.workers.table(name, &source.bytes(MAX_TABLE_BYTES)?, is_usual_column)?;
+    let layout = Layout::of(&table, columns)?;
+    ensure!(!table.rows.is_empty(), "it has a header and no rows");
+    Ok((table, layout))
 }

@@ -113,7 +113,7 @@ fn logged_searches_are_audited_with_intersections_and_unknowns() {
     let by_sex = json!(rates.iter().filter(|rate| rate["attribute"] == "sex").collect::<Vec<_>>());
     assert_eq!(
         (each(&by_sex, "group"), each(&by_sex, "impact_ratio")),
-        (["f", "m", "unknown"].map(String::from).into(), ["1.0", "0.5", "null"].map(String::from).into())
+        (["female", "male", "unknown"].map(String::from).into(), ["1.0", "0.5", "null"].map(String::from).into())
     );
     assert!(rates.iter().any(|rate| rate["group"] == "m × y" && rate["rate"] == 0.0));
 }
