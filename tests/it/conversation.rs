@@ -107,9 +107,15 @@ fn an_empty_pool_and_a_wrong_setting_are_named() {
 }
 
 #[test]
-fn the_demo_leaves_the_users_pool_alone_and_the_readme_shows_what_it_says() {
-    let (home, readme) = (Home::new(), include_str!("../../README.md"));
-    let shown = readme.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+fn the_demo_leaves_the_users_pool_alone_and_the_manual_shows_what_it_says() {
+    [include_str!("../../README.md"), include_str!("../../docs/recruiters.md")]
+        .into_iter()
+        .for_each(assert_shows_the_demo);
+}
+
+fn assert_shows_the_demo(page: &str) {
+    let home = Home::new();
+    let shown = page.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     let typed: String =
         shown.lines().filter_map(|line| line.strip_prefix("> ")).map(|line| format!("{line}\n")).collect();
     let run = home.run(&["chat", "--demo"], &typed);

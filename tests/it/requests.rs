@@ -172,3 +172,21 @@ fn someone_who_is_placed_has_no_rank_in_an_export() {
     chat.after_a_search(&["mark Ada as hired in March"]);
     assert!(chat.after_a_search(&["export"]).0.contains("People in it: 3."));
 }
+
+#[test]
+fn names_and_verbs_of_two_words_stay_whole() {
+    Chat::new().assert_replies(&[
+        (&["add java and spring boot"], "Spring Boot added"),
+        (&["add group policy and java"], "Group Policy added"),
+        (&["add SQL", "de-emphasise SQL"], "SQL now weighs 25"),
+        (&["add SQL", "de-prioritise SQL"], "SQL now weighs 25"),
+    ]);
+}
+
+#[test]
+fn the_length_asked_for_is_not_the_one_complained_of() {
+    let chat = Chat::new();
+    for text in ["ten is too many, just 2", "show 2 instead of 5"] {
+        assert_eq!(chat.after_a_search(&[text]).1.split(' ').count(), 2, "{text}");
+    }
+}

@@ -71,7 +71,9 @@ impl Request<'_> {
             Intent::Field => or_ask(self.conditions(), Missing::Value),
             Intent::NotFrom => self.employers(),
             Intent::Lift => vec![self.lift()],
-            Intent::Show => for_amount(&Action::Show),
+            Intent::Show => {
+                self.last_amount().map_or_else(|| for_amount(&Action::Show), |count| vec![Action::Show(count)])
+            }
             Intent::ShortlistTop => for_amount(&|count| Action::ShortlistTop { count, each: self.quota() }),
             Intent::Explain => for_people(Action::Explain)?,
             Intent::WhyNot => for_people(Action::WhyNot)?,

@@ -232,6 +232,15 @@ impl Request<'_> {
         amounts.min_by_key(|&(at, _)| self.tokens[at].is("one un une half"))
     }
 
+    /// The ten of "five is too few, show ten", and of "ten instead of five".
+    pub fn last_amount(&self) -> Option<u32> {
+        self.tokens.windows(2).rev().find_map(|pair| {
+            let number = pair[1].number().filter(|number| matches!(number.form, Form::Digits | Form::Spelled))?;
+            let is_wanted = !pair[0].is("of than not de que pas") && !self.has("%") && !pair[1].is("one un une half");
+            is_wanted.then_some(number.value as u32)
+        })
+    }
+
     /// The number just before one of these units, as in "3+ years" and "5 bonnes années".
     pub fn amount_of(&self, units: &str) -> Option<f32> {
         let unit = self.tokens.iter().position(|token| token.is(units))?;

@@ -202,6 +202,15 @@ impl Reader<'_> {
             push(first.through(&written[length - 1]), folded, Class::Person(key), None);
             return length;
         }
+        // The "de" of "de-emphasise" is no French preposition, and turns its verb round.
+        if let [_, verb, ..] = written
+            && ["de", "un", "down"].contains(&folded.as_str())
+            && first.gap != Gap::Tight
+            && &self.text[first.span().end..verb.span().start] == "-"
+        {
+            push(first.through(verb), [folded, fold(verb.text(self.text))].concat(), Class::Word, None);
+            return 2;
+        }
         let folded = if folded == "&" { "and".into() } else { folded };
         if self.lexis.is_request_word(&folded) || named.is_some() {
             push(first.span(), folded, Class::Word, named.map(|(target, ..)| target));
@@ -259,11 +268,15 @@ impl Reader<'_> {
             && target
                 .label(vocabulary, crate::text::Language::En)
                 .eq_ignore_ascii_case(&self.text[written[0].through(&written[length - 1])]);
+        let is_product = hit.is_some_and(|hit| hit.spelling.kind == Kind::Product);
+        // "Spring boot" is a product, and "the final cut" is not.
+        let word_before = self.text[..written[0].span().start].split_whitespace().next_back();
+        let follows_an_article = word_before.is_some_and(|word| ["the", "a", "our", "my"].contains(&&*fold(word)));
         let is_sure = !written[..length].iter().all(is_plain)
             || (written[0].dotted && self.text[..written[0].span().start].ends_with(" ."))
             || (is_in_force && length > 1)
             || (is_label && !self.lexis.is_common(&fold(written[0].text(self.text))))
-            || (stands_out && hit.is_some_and(|hit| hit.spelling.kind == Kind::Product));
+            || ((stands_out || (length > 1 && !follows_an_article)) && is_product);
         (!is_contraction).then_some((target, length, is_sure))
     }
 
