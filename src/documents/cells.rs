@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use regex::Regex;
 
+use super::dates::{Date, Today};
 use crate::text::fold;
 
 pub fn yes_or_no(cell: &str) -> Option<bool> {
@@ -36,6 +37,12 @@ pub fn amounts(text: &str) -> Option<[f64; 2]> {
         Regex::new(&format!(r"(?i){amount}(?:\s?[€£$]?\s?(?:[-–—à]|to)\s?[€£$]?{amount})?"))
             .expect("the pattern is valid")
     });
+    // A spreadsheet may save 45000 as 4.5E+04.
+    if let Some(number) =
+        text.contains("E+").then(|| Notation::Point.read(text).or(Notation::Comma.read(text))).flatten()
+    {
+        return Some([number; 2]);
+    }
     let found = RANGE.captures(text)?;
     let end = |group: usize| {
         let whole: String = found.get(group)?.as_str().chars().filter(char::is_ascii_digit).collect();
@@ -46,6 +53,13 @@ pub fn amounts(text: &str) -> Option<[f64; 2]> {
     };
     let lower = end(1)?;
     Some([lower, end(4).map_or(lower, |upper| upper.max(lower))])
+}
+
+/// A date that lost its format in a spreadsheet, and is left as a count of days: 46461 is 15 March 2027.
+pub fn serial_date(cell: &str) -> Option<Date> {
+    const FIRST_OF_2000: u16 = 36_526;
+    let days = cell.trim().parse::<u16>().ok().filter(|&days| days >= FIRST_OF_2000)?;
+    Some(Date::from_ordinal(Today(jiff::civil::date(1899, 12, 30)).after_days(days)))
 }
 
 /// What a column of numbers puts before its decimals.
@@ -105,6 +119,8 @@ mod tests {
             "55 000 €",
             "55.000",
             "55k",
+            "5.5E+04",
+            "5,50E+04",
             "55 K€",
             "55-60k",
             "55–60k",
@@ -117,5 +133,11 @@ mod tests {
         assert_eq!(super::amount("3,5"), Some(3.5));
         assert_eq!(super::amount("30 km"), Some(30.0));
         assert_eq!(super::amount("negotiable"), None);
+    }
+
+    #[test]
+    fn a_count_of_days_is_a_date() {
+        assert_eq!(super::serial_date("46461"), super::Date::parse("2027-03"));
+        assert_eq!(super::serial_date("2027"), None);
     }
 }

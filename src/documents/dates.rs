@@ -127,7 +127,9 @@ impl End {
         static IS_NOW: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(&format!(r"(?i-u)^(?:{BEFORE_NOW})?(?:{NOW})$")).expect("the pattern is valid")
         });
-        Date::parse(text).map(Self::On).or_else(|| IS_NOW.is_match(text.trim()).then_some(Self::Present))
+        Date::parse(text)
+            .map(Self::On)
+            .or_else(|| IS_NOW.is_match(text.trim().trim_end_matches('.')).then_some(Self::Present))
     }
 }
 

@@ -54,7 +54,7 @@ impl Test {
                 if let Some(days) = days(cell) {
                     return Some(today.after_days(days) <= *month);
                 }
-                match Date::parse(cell) {
+                match Date::parse(cell).or_else(|| cells::serial_date(cell)) {
                     Some(date) if date.month.is_some() => Some(date.ordinal() <= *month),
                     Some(date) => (date.year != month / 12).then_some(date.year < month / 12),
                     None => Some(today.next(month_named(&fold(cell))?) <= *month),
