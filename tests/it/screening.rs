@@ -115,5 +115,5 @@ fn logged_searches_are_audited_with_intersections_and_unknowns() {
         (each(&by_sex, "group"), each(&by_sex, "impact_ratio")),
         (["female", "male", "unknown"].map(String::from).into(), ["1.0", "0.5", "null"].map(String::from).into())
     );
-    assert!(rates.iter().any(|rate| rate["group"] == "m × y" && rate["rate"] == 0.0));
+    assert!(rates.iter().any(|rate| rate["group"] == "male × y" && rate["rate"] == 0.0));
 }
