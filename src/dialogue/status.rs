@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Desk;
 use crate::pool::PersonKey;
+use crate::ranking::Query;
 use crate::text::{WordSet, words};
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,13 @@ impl Status {
     pub fn holders(self, desk: &dyn Desk) -> Result<Vec<PersonKey>> {
         Ok(desk.statuses()?.into_iter().filter(|(_, status)| self.is_meant_by(status)).map(|(key, _)| key).collect())
     }
+}
+
+/// The query, less the people who are placed or have opted out.
+pub(super) fn without_the_unavailable(query: &Query, desk: &dyn Desk) -> Result<Query> {
+    let mut query = query.clone();
+    query.hidden.extend(Status::Unavailable.holders(desk)?);
+    Ok(query)
 }
 
 #[cfg(test)]

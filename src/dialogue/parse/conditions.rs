@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::intent::Intent;
 use super::polarity::{Bound, bound, is_negated};
 use super::slots::{Request, YEARS};
-use super::tokens::{Class, Token};
+use super::tokens::{Class, Token, has};
 use crate::dialogue::action::{Action, Subject};
 use crate::documents::cells;
 use crate::documents::dates::month_of_word;
@@ -80,10 +80,6 @@ impl Topic {
         };
         parts.split(' ').position(|part| column_key(column).contains(part))
     }
-}
-
-fn has(clause: &[Token], list: &str) -> bool {
-    clause.iter().any(|token| token.is(list))
 }
 
 fn month_in(clause: &[Token]) -> Option<u16> {
@@ -176,7 +172,7 @@ impl Request<'_> {
         }
         let value = (name.end..clause.len()).find(|&at| clause[at].class != Class::Sign && !clause[at].is(LINKS));
         let (before, value) = clause.split_at(value.unwrap_or(clause.len()));
-        let is_wanted = !is_negated(before) && !before.iter().any(|token| token.is("! ≠"));
+        let is_wanted = !is_negated(before) && !has(before, "! ≠");
         // In "a Master's degree", the value comes first.
         let before_name = clause[1.min(name.start)..name.start].iter().rfind(|token| !token.is("s"));
         let before_name =

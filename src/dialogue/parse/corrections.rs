@@ -8,7 +8,7 @@ use super::intent::Intent;
 use super::people::exception_in;
 use super::polarity::{is_countermanded, waives};
 use super::slots::YEARS;
-use super::tokens::{Class, Token};
+use super::tokens::{Class, Token, has};
 use crate::text::{is_protected, states_a_trait, words};
 
 type Part = (Intent, Range<usize>);
@@ -35,7 +35,7 @@ impl Parser<'_> {
         use Intent::{
             Add, AnyOf, Drop, Exclude, Field, Lift, Location, Raise, Refuse, Require, Shortlist, ShortlistTop, Years,
         };
-        let has = |list| tokens.iter().any(|token| token.is(list));
+        let has = |list| has(tokens, list);
         let names_a_trait =
             words(&self.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end]).iter().any(is_protected);
         match guess {

@@ -10,7 +10,7 @@ use super::features::see;
 use super::intent::Intent;
 use super::model::Model;
 use super::slots::Request;
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, has, tokens};
 use crate::dialogue::action::{Action, Who};
 
 /// From the start of a clause to the colon.
@@ -48,7 +48,7 @@ impl Parser<'_> {
 
     /// "Show the notes on #2" is answered as "why #2" is, which lists them.
     pub(super) fn request_for_notes(&self, tokens: &[Token]) -> Result<Vec<Action>> {
-        let has = |list| tokens.iter().any(|token| token.is(list));
+        let has = |list| has(tokens, list);
         let is_asked = has("notes") && tokens[0].is("show what list read see any montre affiche voir quelles");
         let people = if is_asked { self.people_in(tokens)? } else { Vec::new() };
         Ok(people.into_iter().map(Action::Explain).collect())

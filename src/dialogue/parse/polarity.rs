@@ -3,7 +3,7 @@
 use super::conditions::Topic;
 use super::features::NEGATIONS;
 use super::intent::Intent;
-use super::tokens::Token;
+use super::tokens::{Token, has};
 
 /// They turn away the people that the clause describes, as a negation does.
 const REJECTIONS: &str = "exclude excluding remove drop skip hide reject avoid ditch bin out nothing none too \
@@ -28,25 +28,25 @@ pub(super) fn clause_around(tokens: &[Token], at: usize) -> (&[Token], usize) {
 /// Do the words turn their statement round? Two negations cancel out.
 pub(super) fn is_negated(tokens: &[Token]) -> bool {
     // "Filter out" is one rejection.
-    (negations_in(tokens) + usize::from(tokens.iter().any(|token| token.is(REJECTIONS)))) % 2 == 1
+    (negations_in(tokens) + usize::from(has(tokens, REJECTIONS))) % 2 == 1
 }
 
 /// "Ne … pas" is one, and so are "neither … nor" and "ni … ni".
 fn negations_in(tokens: &[Token]) -> usize {
     let plain = tokens.iter().filter(|token| (token.is(NEGATIONS) && !token.is("ne n")) || token.is("neither")).count();
-    plain.max(usize::from(tokens.iter().any(|token| token.is("ni"))))
+    plain.max(usize::from(has(tokens, "ni")))
 }
 
 /// Does it do away with a condition, as "freelancers are fine" and "pas forcément à Lyon" do?
 pub(super) fn waives(tokens: &[Token]) -> bool {
-    let has = |list| tokens.iter().any(|token| token.is(list));
     let is_waived = |at: usize| {
         let before = &tokens[at.saturating_sub(3)..at];
         let is_a_need = tokens[at].is(
             "need needed required necessary necessarily matter forcement besoin obligatoire obligatoirement necessaire",
         );
-        is_a_need && before.iter().any(|token| token.is("no not t pas"))
+        is_a_need && has(before, "no not t pas")
     };
+    let has = |list| has(tokens, list);
     let is_tolerated = has("fine ok okay acceptable welcome") && has(Topic::Contract.asked()) && !has("only");
     // "Doesn't need sponsorship" is a condition, not the lack of one.
     let is_about_sponsoring = has("sponsorship sponsor") && !has("can");
@@ -58,7 +58,7 @@ pub(super) fn waives(tokens: &[Token]) -> bool {
 /// What the amount at `at` is, if the words around it say.
 pub(super) fn bound(tokens: &[Token], at: usize) -> Option<Bound> {
     let (clause, at) = clause_around(tokens, at);
-    let has = |list| clause.iter().any(|token| token.is(list));
+    let has = |list| has(clause, list);
     if has("within") {
         return Some(if negations_in(&clause[..at]) % 2 == 1 { Bound::Floor } else { Bound::Ceiling });
     }
@@ -127,8 +127,8 @@ pub(super) fn is_countermanded(intent: Intent, tokens: &[Token]) -> bool {
     let Some(verb) = tokens.iter().position(|token| token.is(verbs)) else { return false };
     let (clause, verb) = clause_around(tokens, verb);
     let (before, after) = clause.split_at(verb);
-    let negations = negations_in(before) + usize::from(after.get(1).is_some_and(|next| next.is("pas jamais")));
-    let is_beside = before.iter().rev().take(3).any(|token| token.is("not t dont never no pas"))
-        || after.get(1).is_some_and(|next| next.is("pas jamais"));
-    is_beside && negations % 2 == 1 && !before.iter().any(|token| token.is("why pourquoi forget oublie just juste"))
+    let is_negated_after = after.get(1).is_some_and(|next| next.is("pas jamais"));
+    let negations = negations_in(before) + usize::from(is_negated_after);
+    let is_beside = before.iter().rev().take(3).any(|token| token.is("not t dont never no pas")) || is_negated_after;
+    is_beside && negations % 2 == 1 && !has(before, "why pourquoi forget oublie just juste")
 }

@@ -9,7 +9,7 @@ use super::intent::Intent;
 use super::model::Model;
 use super::numbers::Form;
 use super::people::exception_in;
-use super::tokens::{Class, Token};
+use super::tokens::{Class, Token, has};
 use super::{Context, Parser};
 use crate::dialogue::action::{Term, Typed};
 use crate::ranking::Target;
@@ -36,7 +36,7 @@ impl Request<'_> {
     }
 
     pub fn has(&self, list: &str) -> bool {
-        self.tokens.iter().any(|token| token.is(list))
+        has(self.tokens, list)
     }
 
     pub fn span(&self) -> Typed {

@@ -65,6 +65,11 @@ impl Token {
     }
 }
 
+/// Is any token one of the words in `list`?
+pub(super) fn has(tokens: &[Token], list: &str) -> bool {
+    tokens.iter().any(|token| token.is(list))
+}
+
 pub(super) fn tokens(text: &str, scope: &Scope<'_>, lexis: &Lexis) -> Vec<Token> {
     let written = words(text);
     let in_force: Vec<_> = scope

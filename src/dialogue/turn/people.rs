@@ -8,7 +8,7 @@ use super::{Page, Turn};
 use crate::dialogue::action::{Action, Typed, Who};
 use crate::dialogue::desk::Remark;
 use crate::dialogue::reply::{Part, note};
-use crate::dialogue::status::Status;
+use crate::dialogue::status::{Status, without_the_unavailable};
 use crate::ontology::SkillId;
 use crate::pool::{Analysis, PersonKey};
 use crate::ranking::{Criterion, Query, Target, UNKNOWN, USUAL_WEIGHT, YES};
@@ -18,11 +18,8 @@ const LONGEST_SHORTLIST: usize = 1000;
 const LONGEST_REMARK: usize = 2000;
 
 impl Turn<'_> {
-    /// The search's query, less the people who are placed or have opted out.
     pub(super) fn query_in_effect(&self) -> Result<Query> {
-        let mut query = self.search().query.clone();
-        query.hidden.extend(Status::Unavailable.holders(self.desk)?);
-        Ok(query)
+        without_the_unavailable(&self.search().query, self.desk)
     }
 
     pub(super) fn hide(&mut self, key: PersonKey) {

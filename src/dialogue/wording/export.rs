@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::message::Attachment;
 use super::{Assessed, Writer, percent, shown_name};
 use crate::dialogue::reply::note;
-use crate::dialogue::status::Status;
+use crate::dialogue::status::without_the_unavailable;
 use crate::pool::{Person, PersonKey};
 use crate::text::is_protected_column;
 
@@ -17,8 +17,7 @@ const MOST_ROWS: usize = 10_000;
 
 impl Writer<'_> {
     pub(super) fn export(&mut self, as_csv: bool, only_shortlist: bool, shortlist: &[PersonKey]) -> Result<()> {
-        let mut in_effect = self.query.clone();
-        in_effect.hidden.extend(Status::Unavailable.holders(self.desk)?);
+        let in_effect = without_the_unavailable(self.query, self.desk)?;
         let ranked = self.ranker.rank_everyone(&in_effect, self.today)?;
         let ranked = ranked.into_iter().map(|ranked| self.ranker.roster.key_at(ranked.position));
         let mut keys: Vec<(Option<usize>, PersonKey)> = ranked
